@@ -1,0 +1,74 @@
+# Everything that is generated goes into out/. CC, CFLAGS, LDFLAGS, PREFIX and DESTDIR are honoured.
+
+VERSION := 0.1.0
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+OUT ?= out
+JOBS := $(shell nproc)
+
+LIBRARIES := glib-2.0 jansson yaml-0.1 libxml-2.0 libcmark-gfm libdw libelf libxxhash
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes -Wmissing-prototypes
+DIALECT := -std=gnu17 -D_GNU_SOURCE -Iengine -DPERFNOTE_VERSION='"$(VERSION)"'
+# Each is asked of pkg-config once, and only when needed: `make demo` may first have to install it.
+INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(INCLUDES)
+LIBS = $(eval LIBS := $(shell pkg-config --libs $(LIBRARIES)) -lcmark-gfm-extensions -liberty -lm -pthread)$(LIBS)
+COMPILE = $(CC) $(DIALECT) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+
+PROGRAM := $(OUT)/bin/perfnote
+ARCHIVE := $(OUT)/obj/engine.a
+HELPERS := $(OUT)/libexec/perfnote/launcher
+TEMPLATES := $(wildcard templates/*.*)
+SOURCES := $(filter-out engine/helpers/% engine/cli/main.c,$(wildcard engine/*/*.c))
+OBJECTS := $(SOURCES:%.c=$(OUT)/obj/%.o) $(OUT)/obj/templates.o
+
+.PHONY: all demo install uninstall clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(PROGRAM) $(HELPERS)
+
+$(PROGRAM): $(OUT)/obj/engine/cli/main.o $(ARCHIVE)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBS)
+
+$(ARCHIVE): $(OBJECTS)
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(OUT)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "cc $<"
+	@$(COMPILE) $(SANITIZE) $(INCLUDES) -c -o $@ $<
+
+$(OUT)/obj/templates.o: scripts/embed-templates $(TEMPLATES)
+	@mkdir -p $(@D)
+	scripts/embed-templates $(TEMPLATES) >$(@:.o=.c)
+	@$(COMPILE) $(INCLUDES) -c -o $@ $(@:.o=.c)
+
+# Static, so that it forks fast, stays small, and ignores an LD_PRELOAD that is meant for the subject.
+$(OUT)/libexec/perfnote/launcher: engine/helpers/launcher.c
+	@mkdir -p $(@D) $(OUT)/obj/engine/helpers
+	@echo "cc $<"
+	@$(COMPILE) -MF $(OUT)/obj/engine/helpers/launcher.d -static -o $@ $<
+
+demo:
+	@scripts/install-packages build
+	@$(MAKE) --no-print-directory -j$(JOBS) all
+	@$(PROGRAM) run --solutions -o $(OUT) notebooks/01-cpu-profiling.md
+
+install: all
+	install -D -t "$(DESTDIR)$(PREFIX)/bin" $(PROGRAM)
+	install -D -t "$(DESTDIR)$(PREFIX)/libexec/perfnote" $(HELPERS)
+	find notebooks subjects templates docs -type f \
+	    -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/share/perfnote/{}" \;
+
+uninstall:
+	rm -rf "$(DESTDIR)$(PREFIX)/bin/perfnote" "$(DESTDIR)$(PREFIX)/libexec/perfnote" \
+	    "$(DESTDIR)$(PREFIX)/share/perfnote"
+
+# Pages and records stay.
+clean:
+	rm -rf $(addprefix $(OUT)/,bin libexec obj tests sanitized lint)
+
+include tests/tests.mk
+-include $(wildcard $(OUT)/obj/*/*/*.d)

@@ -1,0 +1,25 @@
+/* Bytes from programs, files and symbols, made into text that is only ever text. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Valid UTF-8 that XML accepts: a control character other than tab and newline becomes its picture (NUL is
+ * U+2400), and an invalid byte U+FFFD. LENGTH is -1 for a NUL-terminated string. */
+char *text_clean(const char *bytes, gssize length);
+
+/* What a terminal would show, cleaned: escape sequences vanish, and a carriage return starts its line anew.
+ */
+char *text_from_terminal(const char *bytes, size_t length);
+
+/* Appends TEXT, cleaned and escaped for HTML or XML content and for quoted attributes. */
+void markup_append(GString *markup, const char *text);
+void markup_append_length(GString *markup, const char *text, size_t length);
+/* printf in which FORMAT is markup and every %s is text, as for markup_append. Takes %s, %d, %u, %zu, %%,
+ * and %f or %g with a precision. */
+void markup_printf(GString *markup, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* A letter or underscore, then letters, digits and underscores. */
+bool text_is_identifier(const char *text);
+/* "s", unless COUNT is 1. */
+const char *text_plural(size_t count);

@@ -1,0 +1,22 @@
+/* The expression language. Every error is located. */
+#pragma once
+
+#include "calc/scope.h"
+
+typedef struct Expression Expression;
+
+/* PLACE is where TEXT starts. */
+Expression *expression_parse(const char *text, Place place, GError **error);
+void expression_free(Expression *expression);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expression, expression_free)
+
+Value *expression_evaluate(const Expression *expression, const Scope *scope, GError **error);
+/* Parses and evaluates. */
+Value *expression_value(const char *text, Place place, const Scope *scope, GError **error);
+
+/* Words that cannot name a block or a value, because the language has taken them: "and", "inf". */
+bool expression_is_keyword(const char *name);
+
+/* What a claim compares: a record with a field for each side of each comparison that is not a literal, named
+ * by its source text. */
+Value *expression_operands(const Expression *expression, const Scope *scope);

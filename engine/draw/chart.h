@@ -1,0 +1,24 @@
+/* Turns a table into a gnuplot script. Nothing here runs gnuplot: see draw/gnuplot.h. */
+#pragma once
+
+#include "model/table.h"
+
+/* The names of the types, ending with NULL. */
+extern const char *const chart_types[];
+
+/* Every member but TABLE may be NULL, and is then chosen to suit the data. */
+typedef struct {
+    const Table *table;
+    const char *type;
+    const char *x;
+    const char *const *y; /* columns of one dimension, ending with NULL */
+    const char *by;       /* a series for each value of this column */
+    const Value *marks;   /* bounds or events to draw in: a quantity, a list or record of them, or a table */
+    const char *x_label, *y_label;
+} Chart;
+
+/* Fails, with a message for the notebook's author, if a column is unknown or there is nothing to draw. */
+char *chart_script(const Chart *chart, GError **error);
+
+/* Appends TABLE as the datablock $NAME, in base units, with a header row of its column names. */
+void chart_append_datablock(GString *script, const char *name, const Table *table);

@@ -1,0 +1,19 @@
+/* Flame graphs, as SVG that is complete without a script. templates/flame.js makes them zoom and search. */
+#pragma once
+
+#include "model/profile.h"
+
+typedef struct {
+    const Profile *profile;
+    const Profile *base; /* or NULL: colour each frame by how its share changed from BASE */
+    const char *focus;   /* or NULL: only stacks through this function (a name or a glob), from it upwards */
+    bool reverse;        /* merge from the leaves instead of the roots */
+    const char *title;   /* for screen readers, and the heading of a saved file */
+} Flame;
+
+typedef enum {
+    FLAME_IN_PAGE, /* an <svg> element for a page that has flame.css and flame.js; any number can share it */
+    FLAME_STANDALONE /* a document with its own style and script */
+} FlameForm;
+
+bool flame_draw(GString *out, const Flame *flame, FlameForm form, GError **error);

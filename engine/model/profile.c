@@ -1,0 +1,154 @@
+/* Frames and nodes are found through open-addressed tables of indexes. A slot holds an index plus one, and a
+ * table is kept at most half full; its array has room for that many entries. */
+#include "model/profile.h"
+
+#include <string.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { FIRST_CAPACITY = 256 };
+
+static uint64_t hash_node(uint32_t parent, uint32_t frame) {
+    return ((((uint64_t)parent << 32) | frame) * UINT64_C(0x9E3779B97F4A7C15)) >> 32;
+}
+
+static uint32_t *frame_slot(const Profile *profile, const char *name, size_t length, FrameKind kind) {
+    const ProfileIndex *index = &profile->frame_index;
+    for (size_t at = XXH3_64bits(name, length);; at++) {
+        uint32_t *slot = &index->slots[at & (index->capacity - 1)];
+        if (!*slot)
+            return slot;
+        const Frame *frame = &profile->frames[*slot - 1];
+        if (frame->length == length && frame->kind == kind && memcmp(frame->name, name, length) == 0)
+            return slot;
+    }
+}
+
+static uint32_t *node_slot(const Profile *profile, uint32_t parent, uint32_t frame) {
+    const ProfileIndex *index = &profile->node_index;
+    for (size_t at = hash_node(parent, frame);; at++) {
+        uint32_t *slot = &index->slots[at & (index->capacity - 1)];
+        if (!*slot ||
+            (profile->nodes[*slot - 1].parent == parent && profile->nodes[*slot - 1].frame == frame))
+            return slot;
+    }
+}
+
+/* Empties INDEX at twice its capacity, and returns how many entries it now has room for. */
+static size_t enlarge(ProfileIndex *index) {
+    index->capacity = MAX(FIRST_CAPACITY, 2 * index->capacity);
+    g_free(index->slots);
+    index->slots = g_new0(uint32_t, index->capacity);
+    return index->capacity / 2;
+}
+
+static void grow_frames(Profile *profile) {
+    size_t room = enlarge(&profile->frame_index);
+    profile->frames = g_renew(Frame, profile->frames, room);
+    for (uint32_t i = 0; i < profile->frame_count; i++)
+        *frame_slot(profile, profile->frames[i].name, profile->frames[i].length, profile->frames[i].kind) =
+            i + 1;
+}
+
+static void grow_nodes(Profile *profile) {
+    size_t room = enlarge(&profile->node_index);
+    profile->nodes = g_renew(StackNode, profile->nodes, room);
+    for (uint32_t i = 1; i < profile->node_count; i++)
+        *node_slot(profile, profile->nodes[i].parent, profile->nodes[i].frame) = i + 1;
+}
+
+Profile *profile_new(const char *event, Unit unit, double factor) {
+    Profile *profile = g_new(Profile, 1);
+    *profile = (Profile){unit, factor, g_intern_string(event), .names = g_string_chunk_new(1 << 14)};
+    grow_frames(profile);
+    grow_nodes(profile);
+    profile->nodes[profile->node_count++] = (StackNode){0};
+    return profile;
+}
+
+void profile_free(Profile *profile) {
+    g_free(profile->frames);
+    g_free(profile->nodes);
+    g_free(profile->frame_index.slots);
+    g_free(profile->node_index.slots);
+    g_string_chunk_free(profile->names);
+    g_free(profile);
+}
+
+uint32_t profile_frame(Profile *profile, const char *name, size_t length, FrameKind kind) {
+    if (profile->frame_count == profile->frame_index.capacity / 2)
+        grow_frames(profile);
+    uint32_t *slot = frame_slot(profile, name, length, kind);
+    if (!*slot) {
+        const char *copy = g_string_chunk_insert_len(profile->names, name, length);
+        profile->frames[profile->frame_count] = (Frame){copy, length, kind};
+        *slot = ++profile->frame_count;
+    }
+    return *slot - 1;
+}
+
+uint32_t profile_child(Profile *profile, uint32_t parent, uint32_t frame) {
+    if (profile->node_count == profile->node_index.capacity / 2)
+        grow_nodes(profile);
+    uint32_t *slot = node_slot(profile, parent, frame);
+    if (!*slot) {
+        profile->nodes[profile->node_count] = (StackNode){.parent = parent, .frame = frame};
+        *slot = ++profile->node_count;
+    }
+    return *slot - 1;
+}
+
+void profile_add(Profile *profile, uint32_t node, double weight, double samples) {
+    profile->nodes[node].weight += weight;
+    profile->nodes[node].samples += samples;
+}
+
+static void tally_add(Tally *tally, double weight, double samples) {
+    tally->weight += weight;
+    tally->samples += samples;
+}
+
+Tally profile_total(const Profile *profile) {
+    Tally total = {0};
+    for (uint32_t i = 0; i < profile->node_count; i++)
+        tally_add(&total, profile->nodes[i].weight, profile->nodes[i].samples);
+    return total;
+}
+
+Tally profile_tally(const Profile *profile, const bool *chosen) {
+    Tally tally = {0};
+    g_autofree bool *inside = g_new0(bool, profile->node_count);
+    for (uint32_t i = 1; i < profile->node_count; i++) {
+        const StackNode *node = &profile->nodes[i];
+        inside[i] = inside[node->parent] || chosen[node->frame];
+        if (inside[i])
+            tally_add(&tally, node->weight, node->samples);
+    }
+    return tally;
+}
+
+Tally *profile_inclusive(const Profile *profile) {
+    Tally *tallies = g_new0(Tally, profile->node_count);
+    for (uint32_t i = profile->node_count; i-- > 0;) {
+        const StackNode *node = &profile->nodes[i];
+        tally_add(&tallies[i], node->weight, node->samples);
+        if (i != PROFILE_ROOT)
+            tally_add(&tallies[node->parent], tallies[i].weight, tallies[i].samples);
+    }
+    return tallies;
+}
+
+bool *profile_match(const Profile *profile, const char *pattern) {
+    g_autofree bool *chosen = g_new0(bool, profile->frame_count);
+    bool any = false;
+    /* A whole name comes first, so that "operator*" means that operator where there is one. */
+    for (uint32_t i = 0; i < profile->frame_count; i++)
+        any |= chosen[i] = g_str_equal(profile->frames[i].name, pattern);
+    if (!any) {
+        g_autoptr(GPatternSpec) glob = g_pattern_spec_new(pattern);
+        for (uint32_t i = 0; i < profile->frame_count; i++)
+            any |= chosen[i] = g_utf8_validate(profile->frames[i].name, -1, NULL) &&
+                               g_pattern_spec_match_string(glob, profile->frames[i].name);
+    }
+    return any ? g_steal_pointer(&chosen) : NULL;
+}

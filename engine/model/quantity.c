@@ -1,0 +1,55 @@
+#include "model/quantity.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+double *quantity_sorted_runs(const Quantity *quantity) {
+    double *sorted = g_memdup2(quantity->runs->data, quantity->runs->len * sizeof(double));
+    statistics_sort(sorted, quantity->runs->len);
+    return sorted;
+}
+
+Value *quantity_measured(GArray *runs, Unit unit, uint64_t seed, const char *origin) {
+    Value *value = value_number(0, unit);
+    Quantity *quantity = &value->quantity;
+    quantity->runs = runs;
+    quantity->seed = seed;
+    quantity->origin = g_intern_string(origin);
+    g_autofree double *sorted = quantity_sorted_runs(quantity);
+    quantity->number = statistics_quantile(sorted, runs->len, 0.5);
+    if (runs->len < FEWEST_RUNS_FOR_INTERVAL) {
+        g_autofree char *reason =
+            g_strdup_printf("no interval: %u run%s, and an interval needs %d", runs->len,
+                            text_plural(runs->len), FEWEST_RUNS_FOR_INTERVAL);
+        quantity->no_interval = g_intern_string(reason);
+    }
+    return value;
+}
+
+const double *quantity_replicates(const Quantity *quantity) {
+    if (!quantity->replicates && quantity->runs && quantity->runs->len > 1) {
+        g_autofree double *sorted = quantity_sorted_runs(quantity);
+        Random random = {quantity->seed};
+        ((Quantity *)quantity)->replicates = bootstrap_quantile(sorted, quantity->runs->len, 0.5, &random);
+    }
+    return quantity->replicates;
+}
+
+bool quantity_interval(const Quantity *quantity, double *low, double *high) {
+    const double *replicates = quantity->no_interval ? NULL : quantity_replicates(quantity);
+    if (!replicates)
+        return false;
+    /* A replicate for which a formula had no answer could lie on either side. */
+    double sorted[REPLICATES];
+    size_t defined = 0;
+    for (size_t i = 0; i < REPLICATES; i++)
+        if (!isnan(replicates[i]))
+            sorted[defined++] = replicates[i];
+    statistics_sort(sorted, defined);
+    size_t outside = REPLICATES / 40 - 1;
+    size_t undefined = REPLICATES - defined;
+    *low = undefined > outside ? -INFINITY : MIN(sorted[outside - undefined], quantity->number);
+    *high = undefined > outside ? INFINITY : MAX(sorted[REPLICATES - 1 - outside], quantity->number);
+    return true;
+}

@@ -1,0 +1,17 @@
+/* Statistics of plain arrays. COUNT is at least 1 throughout. */
+#pragma once
+
+#include "model/random.h"
+
+/* An uncertain number is carried as this many replicates: values that it might have had. */
+enum { REPLICATES = 1000 };
+
+void statistics_sort(double *values, size_t count);
+double statistics_mean(const double *values, size_t count);
+/* Of a sample, so divided by COUNT - 1; NaN for one value. */
+double statistics_stddev(const double *values, size_t count);
+/* The value below which FRACTION of SORTED lies, interpolated between neighbours (R's type 7). */
+double statistics_quantile(const double *sorted, size_t count, double fraction);
+
+/* REPLICATES bootstrap replicates of that quantile. The caller frees them. */
+double *bootstrap_quantile(const double *sorted, size_t count, double fraction, Random *random);

@@ -1,0 +1,13 @@
+/* The two clocks. */
+#pragma once
+
+#include <stdint.h>
+
+/* For durations: CLOCK_MONOTONIC. */
+int64_t clock_now_ns(void);
+/* For dates: seconds since 1970 UTC. */
+double clock_date_s(void);
+
+/* The reading of clock_now_ns after SECONDS from now, which may be infinite. */
+int64_t clock_after_ns(double seconds);
+double clock_since_s(int64_t start_ns);

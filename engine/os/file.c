@@ -1,0 +1,205 @@
+#include "os/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+void fd_clear(Fd *fd) {
+    int cause = errno;
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+    errno = cause;
+}
+
+/* O_NONBLOCK, so that opening a FIFO is refused instead of waiting for ever. */
+static int open_regular(const char *path, struct stat *status, GError **error) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0 || fstat(fd, status) != 0)
+        fail_errno(error, "cannot read %s", path);
+    else if (!S_ISREG(status->st_mode))
+        fail(error, "cannot read %s: it is %s", path,
+             S_ISDIR(status->st_mode) ? "a folder" : "not a regular file");
+    else
+        return fd;
+    fd_clear(&fd);
+    return -1;
+}
+
+GBytes *file_read(const char *path, size_t limit, GError **error) {
+    struct stat status;
+    g_auto(Fd) fd = open_regular(path, &status, error);
+    if (fd < 0)
+        return NULL;
+    size_t size = status.st_size;
+    if (size > limit) {
+        g_autofree char *most = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
+        fail(error, "%s is larger than the limit of %s", path, most);
+        return NULL;
+    }
+    g_autofree char *bytes = g_malloc(size + 1);
+    size_t length = 0;
+    for (ssize_t count; length < size && (count = read(fd, bytes + length, size - length)); length += count) {
+        if (count < 0) {
+            fail_errno(error, "cannot read %s", path);
+            return NULL;
+        }
+    }
+    bytes[length] = '\0';
+    return g_bytes_new_take(g_steal_pointer(&bytes), length);
+}
+
+char *file_read_text(const char *path, size_t limit, GError **error) {
+    g_autoptr(GBytes) file = file_read(path, limit, error);
+    if (!file)
+        return NULL;
+    size_t length;
+    const char *bytes = g_bytes_get_data(file, &length);
+    const char *invalid;
+    if (!g_utf8_validate_len(bytes, length, &invalid)) {
+        Place place = place_advance((Place){g_intern_string(path), 1, 1}, bytes, invalid - bytes);
+        fail_at(error, place, "this is not UTF-8 text; save the file as UTF-8");
+        return NULL;
+    }
+    char *text = g_malloc(length + 1);
+    char *end = text;
+    for (const char *at = bytes + (g_str_has_prefix(bytes, "\uFEFF") ? strlen("\uFEFF") : 0); *at; at++)
+        if (at[0] != '\r' || at[1] != '\n')
+            *end++ = *at == '\r' ? '\n' : *at;
+    *end = '\0';
+    return text;
+}
+
+char *file_read_kernel(const char *path) {
+    char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? g_strchomp(text) : NULL;
+}
+
+/* Closes FD, since a full disk may show only then. */
+static bool write_and_close(int fd, const char *bytes, size_t length) {
+    ssize_t count = 0;
+    for (size_t done = 0; done < length && count >= 0; done += count)
+        count = write(fd, bytes + done, length - done);
+    if (count >= 0)
+        return close(fd) == 0;
+    fd_clear(&fd);
+    return false;
+}
+
+bool file_create(const char *path, const char *bytes, size_t length, GError **error) {
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return (fd >= 0 && write_and_close(fd, bytes, length)) || fail_errno(error, "cannot write %s", path);
+}
+
+bool file_replace(const char *path, const char *bytes, size_t length, GError **error) {
+    g_autofree char *temporary = g_strconcat(path, ".XXXXXX", NULL);
+    int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
+    if (fd >= 0 && write_and_close(fd, bytes, length) && rename(temporary, path) == 0)
+        return true;
+    fail_errno(error, "cannot write %s", path);
+    if (fd >= 0)
+        unlink(temporary);
+    return false;
+}
+
+bool folder_create(const char *path, GError **error) {
+    return g_mkdir_with_parents(path, 0777) == 0 || fail_errno(error, "cannot create the folder %s", path);
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *folder_list(const char *path, GError **error) {
+    g_autoptr(GDir) folder = g_dir_open(path, 0, error);
+    if (!folder)
+        return NULL;
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(folder));)
+        g_ptr_array_add(names, g_strdup(name));
+    g_ptr_array_sort(names, by_name);
+    return names;
+}
+
+bool tree_remove(const char *path, GError **error) {
+    if (unlink(path) == 0 || errno == ENOENT)
+        return true;
+    if (errno != EISDIR)
+        return fail_errno(error, "cannot remove %s", path);
+    chmod(path, 0700);
+    g_autoptr(GPtrArray) names = folder_list(path, error);
+    for (size_t i = 0; names && i < names->len; i++) {
+        g_autofree char *child = g_build_filename(path, names->pdata[i], NULL);
+        if (!tree_remove(child, error))
+            return false;
+    }
+    return names && (rmdir(path) == 0 || fail_errno(error, "cannot remove %s", path));
+}
+
+static bool copy_file(const char *from, const char *to, GError **error) {
+    struct stat status;
+    g_auto(Fd) source = open_regular(from, &status, error);
+    if (source < 0)
+        return false;
+    g_auto(Fd) target = open(to, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, (status.st_mode & 0777) | 0600);
+    ssize_t count = target < 0 ? -1 : 1;
+    while (count > 0)
+        count = sendfile(target, source, NULL, INT32_MAX);
+    return count == 0 || fail_errno(error, "cannot write %s", to);
+}
+
+bool tree_copy(const char *from, const char *to, GError **error) {
+    if (!g_file_test(from, G_FILE_TEST_IS_DIR))
+        return copy_file(from, to, error);
+    g_autoptr(GPtrArray) names = folder_list(from, error);
+    if (!names || !folder_create(to, error))
+        return false;
+    for (size_t i = 0; i < names->len; i++) {
+        g_autofree char *source = g_build_filename(from, names->pdata[i], NULL);
+        g_autofree char *target = g_build_filename(to, names->pdata[i], NULL);
+        if (!tree_copy(source, target, error))
+            return false;
+    }
+    return true;
+}
+
+static char *hash_digits(XXH128_hash_t hash) {
+    return g_strdup_printf("%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+}
+
+static bool hash_into(XXH3_state_t *state, const char *path) {
+    g_autoptr(GPtrArray) names = folder_list(path, NULL);
+    for (size_t i = 0; names && i < names->len; i++) {
+        g_autofree char *child = g_build_filename(path, names->pdata[i], NULL);
+        XXH3_128bits_update(state, names->pdata[i], strlen(names->pdata[i]) + 1);
+        if (!hash_into(state, child))
+            return false;
+    }
+    if (names)
+        return true;
+    struct stat status;
+    g_auto(Fd) fd = open_regular(path, &status, NULL);
+    char bytes[1 << 16];
+    ssize_t count = -1;
+    while (fd >= 0 && (count = read(fd, bytes, sizeof bytes)) > 0)
+        XXH3_128bits_update(state, bytes, count);
+    return count == 0;
+}
+
+char *tree_hash(const char *path) {
+    XXH3_state_t *state = XXH3_createState();
+    XXH3_128bits_reset(state);
+    char *digits = hash_into(state, path) ? hash_digits(XXH3_128bits_digest(state)) : NULL;
+    XXH3_freeState(state);
+    return digits;
+}
+
+char *bytes_hash(const void *bytes, size_t length) {
+    return hash_digits(XXH3_128bits(bytes, length));
+}

@@ -1,0 +1,76 @@
+#include "os/loop.h"
+
+#include "os/clock.h"
+
+#include <glib-unix.h>
+#include <signal.h>
+
+static volatile sig_atomic_t interrupted;
+static GMainContext *context_to_wake;
+
+static void note_interrupt(int signal_number) {
+    (void)signal_number;
+    interrupted = true;
+    g_main_context_wakeup(context_to_wake); // NOLINT(bugprone-signal-handler): one write to an eventfd
+}
+
+void loop_catch_interrupts(void) {
+    context_to_wake = g_main_context_default();
+    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGHUP, &action, NULL);
+}
+
+bool loop_interrupted(void) {
+    return interrupted;
+}
+
+void loop_acknowledge_interrupt(void) {
+    interrupted = false;
+}
+
+static gboolean only_wake(GSource *source, GSourceFunc callback, void *data) {
+    (void)callback, (void)data;
+    g_source_set_ready_time(source, -1);
+    return G_SOURCE_CONTINUE;
+}
+
+WaitEnd loop_wait(const bool *done, int64_t deadline_ns) {
+    static GSourceFuncs alarm_functions = {.dispatch = only_wake};
+    g_autoptr(GSource) alarm = g_source_new(&alarm_functions, sizeof(GSource));
+    if (deadline_ns < INT64_MAX)
+        g_source_set_ready_time(alarm, deadline_ns / 1000 + 1);
+    g_source_attach(alarm, NULL);
+    while (!*done && !interrupted && clock_now_ns() < deadline_ns)
+        g_main_context_iteration(NULL, TRUE);
+    g_source_destroy(alarm);
+    return *done ? WAIT_DONE : interrupted ? WAIT_INTERRUPTED : WAIT_TIMED_OUT;
+}
+
+struct Watch {
+    GSource source;
+    bool (*readable)(void *data);
+    void *data;
+};
+
+static gboolean dispatch_watch(GSource *source, GSourceFunc callback, void *data) {
+    (void)callback, (void)data;
+    Watch *watch = (Watch *)source;
+    return watch->readable(watch->data);
+}
+
+Watch *watch_new(int fd, bool (*readable)(void *data), void *data) {
+    static GSourceFuncs functions = {.dispatch = dispatch_watch};
+    Watch *watch = (Watch *)g_source_new(&functions, sizeof *watch);
+    watch->readable = readable;
+    watch->data = data;
+    g_source_add_unix_fd(&watch->source, fd, G_IO_IN | G_IO_HUP | G_IO_ERR);
+    g_source_attach(&watch->source, NULL);
+    return watch;
+}
+
+void watch_free(Watch *watch) {
+    g_source_destroy(&watch->source);
+    g_source_unref(&watch->source);
+}
