@@ -1,0 +1,155 @@
+#include "model/profile_table.h"
+
+#include "model/profile_ops.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef enum { NOW, BASE, SIDES } Side;
+
+typedef struct {
+    double self, total, samples;
+} Cost;
+
+typedef struct {
+    const char *name;
+    Cost costs[SIDES];
+    uint32_t counted_until; /* the visits before this one lie in a call that is in its total already */
+    double rank, tie_break; /* the larger comes first */
+} Function;
+
+static GHashTable *functions_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+}
+
+static Function *function_named(GHashTable *functions, const char *name) {
+    Function *function = g_hash_table_lookup(functions, name);
+    if (!function) {
+        function = g_new0(Function, 1);
+        function->name = name;
+        g_hash_table_insert(functions, (char *)name, function);
+    }
+    return function;
+}
+
+/* Adds the costs in PROFILE to FUNCTIONS, and returns the tally of the whole. */
+static Tally add_costs(GHashTable *functions, const Profile *profile, Side side) {
+    g_autofree Function **of_frame = g_new0(Function *, profile->frame_count + 1);
+    for (uint32_t i = 0; i < profile->frame_count; i++) {
+        if (profile->frames[i].kind == FRAME_PROCESS)
+            continue;
+        of_frame[i] = function_named(functions, profile->frames[i].name);
+        of_frame[i]->counted_until = 0;
+    }
+    g_autofree Tally *inclusive = profile_inclusive(profile);
+    g_autofree Visit *visits = profile_walk(profile, NULL);
+    for (uint32_t i = 1; i < visits[0].size; i++) {
+        const StackNode *node = &profile->nodes[visits[i].node];
+        Function *function = of_frame[node->frame];
+        if (!function)
+            continue;
+        function->costs[side].self += node->weight;
+        function->costs[side].samples += node->samples;
+        if (i >= function->counted_until) {
+            function->costs[side].total += inclusive[visits[i].node].weight;
+            function->counted_until = i + visits[i].size;
+        }
+    }
+    return inclusive[PROFILE_ROOT];
+}
+
+static int compare_functions(const void *a, const void *b) {
+    const Function *first = *(Function *const *)a, *second = *(Function *const *)b;
+    if (first->rank != second->rank)
+        return first->rank > second->rank ? -1 : 1;
+    if (first->tie_break != second->tie_break)
+        return first->tie_break > second->tie_break ? -1 : 1;
+    return strcmp(first->name, second->name);
+}
+
+/* The functions that cost anything. Borrows them. */
+static GPtrArray *costly_functions(GHashTable *functions) {
+    GPtrArray *rows = g_ptr_array_new();
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, functions);
+    for (Function *function; g_hash_table_iter_next(&iterator, NULL, (void **)&function);)
+        if (function->costs[NOW].total > 0 || function->costs[BASE].total > 0)
+            g_ptr_array_add(rows, function);
+    return rows;
+}
+
+/* Sorts ROWS, and starts a table with their names. */
+static Table *ranked_table(GPtrArray *rows) {
+    g_ptr_array_sort(rows, compare_functions);
+    Table *table = table_new();
+    Column *names = table_set(table, "function", column_new(COLUMN_TEXTS, UNIT_NONE));
+    for (guint i = 0; i < rows->len; i++)
+        column_add_text(names, ((Function *)rows->pdata[i])->name);
+    return table;
+}
+
+static Column *add_numbers(Table *table, const char *name, Unit unit) {
+    return table_set(table, name, column_new(COLUMN_NUMBERS, unit));
+}
+
+Table *profile_functions(const Profile *profile) {
+    g_autoptr(GHashTable) functions = functions_new();
+    Tally whole = add_costs(functions, profile, NOW);
+    g_autoptr(GPtrArray) rows = costly_functions(functions);
+    for (guint i = 0; i < rows->len; i++) {
+        Function *function = rows->pdata[i];
+        function->rank = function->costs[NOW].self;
+        function->tie_break = function->costs[NOW].total;
+    }
+
+    Table *table = ranked_table(rows);
+    Column *self = add_numbers(table, "self", UNIT_PERCENT);
+    Column *total = add_numbers(table, "total", UNIT_PERCENT);
+    Column *self_weight = add_numbers(table, "self_weight", profile->unit);
+    Column *total_weight = add_numbers(table, "total_weight", profile->unit);
+    Column *samples = whole.samples > 0 ? add_numbers(table, "samples", UNIT_NONE) : NULL;
+    for (guint i = 0; i < rows->len; i++) {
+        Cost cost = ((Function *)rows->pdata[i])->costs[NOW];
+        column_add_number(self, cost.self / whole.weight);
+        column_add_number(total, cost.total / whole.weight);
+        column_add_number(self_weight, cost.self * profile->factor);
+        column_add_number(total_weight, cost.total * profile->factor);
+        if (samples)
+            column_add_number(samples, cost.samples);
+    }
+    return table;
+}
+
+/* How far a share moved, for ranking. With an empty profile on one side, all rank alike. */
+static double distance(double before, double after) {
+    return isnan(after - before) ? 0 : fabs(after - before);
+}
+
+Table *profile_changes(const Profile *now, const Profile *base) {
+    g_autoptr(GHashTable) functions = functions_new();
+    double whole_now = add_costs(functions, now, NOW).weight;
+    double whole_base = add_costs(functions, base, BASE).weight;
+    g_autoptr(GPtrArray) rows = costly_functions(functions);
+    for (guint i = 0; i < rows->len; i++) {
+        Function *function = rows->pdata[i];
+        const Cost *costs = function->costs;
+        function->rank = distance(costs[BASE].self / whole_base, costs[NOW].self / whole_now);
+        function->tie_break = distance(costs[BASE].total / whole_base, costs[NOW].total / whole_now);
+    }
+
+    Table *table = ranked_table(rows);
+    Column *before = add_numbers(table, "before", UNIT_PERCENT);
+    Column *after = add_numbers(table, "after", UNIT_PERCENT);
+    Column *change = add_numbers(table, "change", UNIT_PERCENT);
+    Column *total_before = add_numbers(table, "total_before", UNIT_PERCENT);
+    Column *total_after = add_numbers(table, "total_after", UNIT_PERCENT);
+    for (guint i = 0; i < rows->len; i++) {
+        const Cost *costs = ((Function *)rows->pdata[i])->costs;
+        column_add_number(before, costs[BASE].self / whole_base);
+        column_add_number(after, costs[NOW].self / whole_now);
+        column_add_number(change, costs[NOW].self / whole_now - costs[BASE].self / whole_base);
+        column_add_number(total_before, costs[BASE].total / whole_base);
+        column_add_number(total_after, costs[NOW].total / whole_now);
+    }
+    return table;
+}
