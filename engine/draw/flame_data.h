@@ -1,0 +1,15 @@
+/* A whole layout as two pieces of JSON for templates/flame.js, which describes them and draws what zooming
+ * reveals. */
+#pragma once
+
+#include "draw/flame_layout.h"
+
+typedef struct {
+    char *key;   /* names, shades, units and totals; text that needs escaping */
+    char *boxes; /* one array of integers, which needs none */
+} FlameData;
+
+/* NARROWEST is the share of the picture's width under which a box is not drawn. */
+FlameData flame_data(const FlameLayout *layout, const Profile *profile, double narrowest);
+void flame_data_clear(FlameData *data);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FlameData, flame_data_clear)
