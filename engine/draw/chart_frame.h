@@ -1,0 +1,41 @@
+/* All that surrounds the data: size, margins, legend, titles and marks. It is laid out here in pixels, since
+ * gnuplot cannot know the page's font. */
+#pragma once
+
+#include "draw/chart_data.h"
+
+enum { CHART_WIDTH_PX = 640, CHART_HEIGHT_PX = 360, PLOT_HEIGHT_PX = 260, LINE_PX = 22, COLOURS = 8 };
+
+typedef struct {
+    double left_px, right_px; /* the margins */
+    double plot_height_px;
+    bool sideways; /* the data's x runs down the page, and its y across */
+    bool filled;   /* the legend shows areas, not points */
+} Frame;
+
+/* A frame for x across the page. Divides the y axis, whose ticks decide the margin. */
+Frame frame_upright(ChartData *data);
+double frame_plot_width_px(const Frame *frame);
+/* Starts a script, once both axes are divided. */
+void frame_append(GString *script, const Frame *frame, const ChartData *data);
+
+/* Appends the command that writes TEXT, shortened to WIDTH_PX. FORMAT gives the position and the style. */
+void chart_append_label(GString *script, const char *text, double width_px, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+/* Appends the terminal and the look that all charts share. */
+void chart_append_style(GString *script, int height_px);
+
+/* The shape of the points of a series, so that colour is never the only difference. */
+int chart_point_type(int series);
+
+/* The layers of the one plot command that ends a script. */
+typedef struct {
+    GString *script;
+    GString *command;
+    int count;
+} Layers;
+
+Layers layers_begin(GString *script);
+/* Draws ROWS, if there are any, as FORMAT says ("with lines"), and empties them. */
+void layers_add(Layers *layers, GString *rows, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void layers_end(Layers *layers);

@@ -1,0 +1,8 @@
+/* The types of chart. Each writes the whole script for DATA, which it may change. */
+#pragma once
+
+#include "draw/chart_data.h"
+
+bool chart_draw_bars(GString *script, ChartData *data, GError **error);
+bool chart_draw_lines(GString *script, ChartData *data, GError **error);
+bool chart_draw_scatter(GString *script, ChartData *data, GError **error);
