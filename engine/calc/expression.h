@@ -10,6 +10,7 @@ Expression *expression_parse(const char *text, Place place, GError **error);
 void expression_free(Expression *expression);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expression, expression_free)
 
+/* A column of a table that has one row is given as its cell. */
 Value *expression_evaluate(const Expression *expression, const Scope *scope, GError **error);
 /* Parses and evaluates. */
 Value *expression_value(const char *text, Place place, const Scope *scope, GError **error);

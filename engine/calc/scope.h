@@ -14,3 +14,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scope, scope_free)
 void scope_set(Scope *scope, const char *name, Value *value);
 /* Borrowed, or NULL. */
 const Value *scope_get(const Scope *scope, const char *name);
+/* Like scope_get, and ERROR suggests a name if there is none. */
+const Value *scope_find(const Scope *scope, const char *name, GError **error);

@@ -36,10 +36,11 @@ const double *quantity_replicates(const Quantity *quantity) {
     return quantity->replicates;
 }
 
-bool quantity_interval(const Quantity *quantity, double *low, double *high) {
-    const double *replicates = quantity->no_interval ? NULL : quantity_replicates(quantity);
+void quantity_spread(const Quantity *quantity, double *low, double *high) {
+    const double *replicates = quantity_replicates(quantity);
+    *low = *high = quantity->number;
     if (!replicates)
-        return false;
+        return;
     /* A replicate for which a formula had no answer could lie on either side. */
     double sorted[REPLICATES];
     size_t defined = 0;
@@ -51,5 +52,11 @@ bool quantity_interval(const Quantity *quantity, double *low, double *high) {
     size_t undefined = REPLICATES - defined;
     *low = undefined > outside ? -INFINITY : MIN(sorted[outside - undefined], quantity->number);
     *high = undefined > outside ? INFINITY : MAX(sorted[REPLICATES - 1 - outside], quantity->number);
+}
+
+bool quantity_interval(const Quantity *quantity, double *low, double *high) {
+    if (quantity->no_interval || !quantity_replicates(quantity))
+        return false;
+    quantity_spread(quantity, low, high);
     return true;
 }

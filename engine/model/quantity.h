@@ -19,5 +19,9 @@ const double *quantity_replicates(const Quantity *quantity);
 /* The 95% interval. False if it has none; `no_interval` then says why, unless it is exact. */
 bool quantity_interval(const Quantity *quantity, double *low, double *high);
 
+/* Where the middle 95% of its replicates lie, whether or not that is an honest interval; its number twice if
+ * it has none. */
+void quantity_spread(const Quantity *quantity, double *low, double *high);
+
 /* A sorted copy of its runs, which it must have. */
 double *quantity_sorted_runs(const Quantity *quantity);

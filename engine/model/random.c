@@ -16,6 +16,10 @@ static uint64_t next_bits(Random *random) {
     return bits ^ (bits >> 31);
 }
 
+uint64_t random_seed_mix(uint64_t seed, uint64_t number) {
+    return next_bits(&(Random){seed ^ next_bits(&(Random){number})});
+}
+
 double random_uniform(Random *random) {
     return ((double)(next_bits(random) >> 12) + 0.5) * 0x1p-52;
 }
@@ -49,4 +53,9 @@ static double random_gamma(Random *random, double shape) {
 double random_beta(Random *random, double a, double b) {
     double x = random_gamma(random, a);
     return x / (x + random_gamma(random, b));
+}
+
+double random_student(Random *random, double degrees_of_freedom) {
+    double chi_squared = 2 * random_gamma(random, degrees_of_freedom / 2);
+    return random_normal(random) / sqrt(chi_squared / degrees_of_freedom);
 }

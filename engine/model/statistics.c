@@ -14,11 +14,15 @@ void statistics_sort(double *values, size_t count) {
     qsort(values, count, sizeof *values, ascending);
 }
 
-double statistics_mean(const double *values, size_t count) {
+double statistics_sum(const double *values, size_t count) {
     double sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += values[i];
-    return sum / count;
+    return sum;
+}
+
+double statistics_mean(const double *values, size_t count) {
+    return statistics_sum(values, count) / count;
 }
 
 double statistics_stddev(const double *values, size_t count) {
@@ -39,20 +43,77 @@ double statistics_quantile(const double *sorted, size_t count, double fraction) 
     return between(sorted[below], sorted[MIN(below + 1, count - 1)], position - below);
 }
 
-/* A resample is never built. The k-th smallest of n uniform draws is Beta(k, n + 1 - k), and the next is the
- * least of the n - k draws above it; as indexes into SORTED they give the resample's quantile in constant
- * time. */
+static void swap(double *a, double *b) {
+    double held = *a;
+    *a = *b;
+    *b = held;
+}
+
+/* Hoare's selection: puts the value of that RANK in its place, with none greater before it and none less
+ * after. */
+static void place_rank(double *values, size_t count, ptrdiff_t rank) {
+    Random random = {count};
+    for (ptrdiff_t first = 0, last = count - 1; first < last;) {
+        double pivot = values[first + random_below(&random, last - first + 1)];
+        ptrdiff_t up = first;
+        ptrdiff_t down = last;
+        while (up <= down) {
+            while (values[up] < pivot)
+                up++;
+            while (values[down] > pivot)
+                down--;
+            if (up <= down)
+                swap(&values[up++], &values[down--]);
+        }
+        if (down < rank)
+            first = up;
+        if (rank < up)
+            last = down;
+    }
+}
+
+double statistics_select(double *values, size_t count, double fraction) {
+    size_t below = (size_t)(fraction * (count - 1));
+    place_rank(values, count, below);
+    if (below + 1 < count)
+        place_rank(values + below + 1, count - below - 1, 0);
+    return statistics_quantile(values, count, fraction);
+}
+
+/* A smoothed bootstrap, by Hutson's fractional order statistics: the quantile p of n draws lies at a
+ * Beta((n + 1)p, (n + 1)(1 - p)) part of the way through them. Plain resampling can only land on the values
+ * themselves, and so covers the median of seven just 87.5% of the time. */
 double *bootstrap_quantile(const double *sorted, size_t count, double fraction, Random *random) {
-    double position = fraction * (count - 1);
-    size_t rank = (size_t)position + 1;
     double *replicates = g_new(double, REPLICATES);
     for (size_t i = 0; i < REPLICATES; i++) {
-        double draw = random_beta(random, rank, count + 1 - rank);
-        double next = draw;
-        if (rank < count)
-            next += (1 - draw) * (1 - pow(random_uniform(random), 1.0 / (count - rank)));
-        replicates[i] = between(sorted[MIN((size_t)(draw * count), count - 1)],
-                                sorted[MIN((size_t)(next * count), count - 1)], position - (rank - 1));
+        double rank = (count + 1) * random_beta(random, (count + 1) * fraction, (count + 1) * (1 - fraction));
+        replicates[i] = statistics_quantile(sorted, count, CLAMP((rank - 1) / (count - 1), 0, 1));
     }
+    return replicates;
+}
+
+/* By Student's t, because resampling a few values understates how far their mean can be off. */
+double *replicate_mean(const double *values, size_t count, Random *random) {
+    double mean = statistics_mean(values, count);
+    double standard_error = statistics_stddev(values, count) / sqrt(count);
+    double *replicates = g_new(double, REPLICATES);
+    for (size_t i = 0; i < REPLICATES; i++)
+        replicates[i] = mean + standard_error * random_student(random, count - 1);
+    return replicates;
+}
+
+/* After Bonett: the error of the logarithm of a variance grows with the kurtosis. */
+double *replicate_stddev(const double *values, size_t count, Random *random) {
+    double mean = statistics_mean(values, count);
+    double stddev = statistics_stddev(values, count);
+    double fourth_powers = 0;
+    for (size_t i = 0; stddev > 0 && i < count; i++)
+        fourth_powers += pow((values[i] - mean) / stddev, 4);
+    /* A small sample rarely shows its tails, so they are taken to be no lighter than a normal one's. */
+    double kurtosis = fmax(3, count * fourth_powers / pow(count - 1, 2));
+    double standard_error = sqrt((kurtosis - (count - 3.0) / count) / (count - 1));
+    double *replicates = g_new(double, REPLICATES);
+    for (size_t i = 0; i < REPLICATES; i++)
+        replicates[i] = stddev * exp(standard_error * random_student(random, count - 1) / 2);
     return replicates;
 }

@@ -7,11 +7,16 @@
 enum { REPLICATES = 1000 };
 
 void statistics_sort(double *values, size_t count);
+double statistics_sum(const double *values, size_t count);
 double statistics_mean(const double *values, size_t count);
 /* Of a sample, so divided by COUNT - 1; NaN for one value. */
 double statistics_stddev(const double *values, size_t count);
 /* The value below which FRACTION of SORTED lies, interpolated between neighbours (R's type 7). */
 double statistics_quantile(const double *sorted, size_t count, double fraction);
+/* The same of VALUES in any order, in linear time. Reorders them. */
+double statistics_select(double *values, size_t count, double fraction);
 
-/* REPLICATES bootstrap replicates of that quantile. The caller frees them. */
+/* Each gives REPLICATES replicates of a statistic of at least two values. The caller frees them. */
 double *bootstrap_quantile(const double *sorted, size_t count, double fraction, Random *random);
+double *replicate_mean(const double *values, size_t count, Random *random);
+double *replicate_stddev(const double *values, size_t count, Random *random);

@@ -1,0 +1,163 @@
+#include "calc/function.h"
+
+#include "base/suggest.h"
+#include "base/text.h"
+#include "calc/syntax.h"
+
+static const Function *const families[] = {law_functions, profile_functions, summary_functions,
+                                           number_functions, table_functions};
+
+static const struct {
+    ValueType type;
+    const char *description;
+} takings[] = {
+    [TAKES_QUANTITY] = {VALUE_QUANTITY, "a number"},
+    [TAKES_PLAIN] = {VALUE_QUANTITY, "a plain number"},
+    [TAKES_TIME] = {VALUE_QUANTITY, "a time, such as 50 ms"},
+    [TAKES_RATE] = {VALUE_QUANTITY, "a rate, such as 200/s"},
+    [TAKES_TEXT] = {VALUE_TEXT, "text in quotes"},
+    [TAKES_TABLE] = {VALUE_TABLE, "a table"},
+    [TAKES_PROFILE] = {VALUE_PROFILE, "a profile"},
+};
+
+const Function *function_at(size_t index) {
+    for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
+        for (const Function *function = families[i]; function->name; function++)
+            if (index-- == 0)
+                return function;
+    return NULL;
+}
+
+const Function *function_find(const char *name, GError **error) {
+    for (size_t i = 0; function_at(i); i++)
+        if (g_str_equal(function_at(i)->name, name))
+            return function_at(i);
+    g_auto(Suggester) names = suggester_for(name);
+    for (size_t i = 0; function_at(i); i++)
+        suggester_offer(&names, function_at(i)->name);
+    fail(error, "there is no function \"%s\"%s", name, suggester_hint(&names));
+    return NULL;
+}
+
+static size_t parameter_count(const Function *function) {
+    size_t count = 0;
+    while (function->parameters[count].name)
+        count++;
+    return count;
+}
+
+static char *signature(const Function *function) {
+    GString *text = g_string_new(function->name);
+    for (const Parameter *parameter = function->parameters; parameter->name; parameter++)
+        g_string_append_printf(text, "%s%s%s", parameter == function->parameters ? "(" : ", ",
+                               parameter->name, parameter->optional ? "=" : "");
+    return g_string_free(g_string_append(text, function->variadic ? ", ...)" : ")"), FALSE);
+}
+
+static bool bind_by_name(const Function *function, const Expression *argument, GPtrArray *bound,
+                         GError **error) {
+    g_auto(Suggester) names = suggester_for(argument->label);
+    for (size_t i = 0; function->parameters[i].name; i++) {
+        if (!g_str_equal(function->parameters[i].name, argument->label)) {
+            suggester_offer(&names, function->parameters[i].name);
+        } else if (bound->pdata[i]) {
+            return fail_at(error, argument->label_place, "%s is given \"%s\" twice", function->name,
+                           argument->label);
+        } else {
+            bound->pdata[i] = (void *)argument;
+            return true;
+        }
+    }
+    return fail_at(error, argument->label_place, "%s has no argument \"%s\"%s", function->name,
+                   argument->label, suggester_hint(&names));
+}
+
+static bool bind_arguments(const Function *function, const Expression *node, GPtrArray *bound,
+                           GError **error) {
+    g_autofree char *usage = signature(function);
+    size_t count = parameter_count(function);
+    for (size_t i = 0; i < node->parts->len; i++) {
+        const Expression *argument = syntax_part(node, i);
+        if (argument->label) {
+            if (!bind_by_name(function, argument, bound, error))
+                return false;
+        } else if (i > 0 && syntax_part(node, i - 1)->label) {
+            return fail_at(error, argument->place,
+                           "this argument follows a named one, so it needs a name: %s", usage);
+        } else if (i < count) {
+            bound->pdata[i] = (void *)argument;
+        } else if (function->variadic) {
+            g_ptr_array_add(bound, (void *)argument);
+        } else {
+            return fail_at(error, argument->place, "%s takes only %zu argument%s", usage, count,
+                           text_plural(count));
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!bound->pdata[i] && !function->parameters[i].optional)
+            return fail_at(error, node->place, "%s needs \"%s\"", usage, function->parameters[i].name);
+    return true;
+}
+
+GPtrArray *function_bind(const Function *function, const Expression *node, GError **error) {
+    g_autoptr(GPtrArray) bound = g_ptr_array_new();
+    g_ptr_array_set_size(bound, parameter_count(function));
+    return bind_arguments(function, node, bound, error) ? g_steal_pointer(&bound) : NULL;
+}
+
+static bool suits(Takes takes, const Value *value) {
+    if (takes == TAKES_ANYTHING)
+        return true;
+    if (!operand_may_be(value, takings[takes].type))
+        return false;
+    Unit unit;
+    if (takes == TAKES_QUANTITY || !operand_unit(value, &unit))
+        return true;
+    return takes == TAKES_RATE ? unit.time == -1
+                               : unit_same_dimension(unit, takes == TAKES_TIME ? UNIT_SECONDS : UNIT_NONE);
+}
+
+typedef struct {
+    const Function *function;
+    const GPtrArray *bound;
+} Binding;
+
+static Value *check_and_call(const void *context, const Value *const *arguments, GError **error) {
+    const Binding *binding = context;
+    const Function *function = binding->function;
+    for (size_t i = 0; i < binding->bound->len; i++) {
+        const Parameter *parameter = &function->parameters[function->variadic ? 0 : i];
+        if (arguments[i] && !suits(parameter->takes, arguments[i])) {
+            const Expression *argument = binding->bound->pdata[i];
+            fail_at(error, argument->place, "the \"%s\" of %s must be %s, but this is %s", parameter->name,
+                    function->name, takings[parameter->takes].description, value_description(arguments[i]));
+            return NULL;
+        }
+    }
+    return function->call(&(Call){function, arguments, binding->bound->len}, error);
+}
+
+static Value *evaluate_and_call(const Binding *binding, const Scope *scope, GError **error) {
+    const Function *function = binding->function;
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func((GDestroyNotify)value_unref);
+    for (size_t i = 0; i < binding->bound->len; i++) {
+        const Expression *argument = binding->bound->pdata[i];
+        g_autoptr(Value) value = argument ? syntax_evaluate(argument, scope, error) : NULL;
+        if (argument && !value)
+            return NULL;
+        bool wants_single = value && function->parameters[function->variadic ? 0 : i].takes != TAKES_ANYTHING;
+        g_ptr_array_add(values, wants_single ? operand_single(value) : g_steal_pointer(&value));
+    }
+    const Value *const *arguments = (const Value *const *)values->pdata;
+    return function->elementwise ? operand_broadcast(check_and_call, binding, arguments, values->len, error)
+                                 : check_and_call(binding, arguments, error);
+}
+
+Value *function_call(const Expression *node, const Scope *scope, GError **error) {
+    const Function *function = function_find(node->word, error);
+    g_autoptr(GPtrArray) bound = function ? function_bind(function, node, error) : NULL;
+    Value *result = bound ? evaluate_and_call(&(Binding){function, bound}, scope, error) : NULL;
+    if (!result)
+        error_locate(error, node->place);
+    return result;
+}

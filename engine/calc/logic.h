@@ -1,0 +1,13 @@
+/* And, or and not over the four verdicts. A side that settles the matter does so whatever the other is,
+ * unless that is pending; otherwise unavailable outranks inconclusive. Lists are taken item by item. */
+#pragma once
+
+#include "model/value.h"
+
+Value *logic_and(const Value *left, const Value *right, GError **error);
+Value *logic_or(const Value *left, const Value *right, GError **error);
+Value *logic_not(const Value *value, GError **error);
+
+/* One verdict for a truth or a list of them. An empty list gives an unavailable value. */
+Value *logic_all(const Value *value, GError **error);
+Value *logic_any(const Value *value, GError **error);

@@ -1,0 +1,115 @@
+#include "calc/operand.h"
+
+#include "model/column.h"
+
+#include <math.h>
+
+Value *operand_single(const Value *value) {
+    return value->type == VALUE_LIST && value->list->length == 1 ? column_get(value->list, 0)
+                                                                 : value_ref(value);
+}
+
+bool operand_unit(const Value *value, Unit *unit) {
+    bool stands_in = value->type == VALUE_UNAVAILABLE && value->unavailable.has_unit;
+    *unit = value->type == VALUE_QUANTITY ? value->quantity.unit
+            : stands_in                   ? value->unavailable.unit
+                                          : UNIT_NONE;
+    return value->type == VALUE_QUANTITY || stands_in;
+}
+
+bool operand_may_be(const Value *value, ValueType type) {
+    if (value->type == VALUE_UNAVAILABLE)
+        return type == VALUE_QUANTITY || !value->unavailable.has_unit;
+    return value->type == type;
+}
+
+const Value *operand_unavailable(const Value *const *operands, size_t count) {
+    static const int rank[] = {[CAUSE_SKIPPED] = 0, [CAUSE_UNMEASURED] = 1, [CAUSE_PENDING] = 2};
+    const Value *worst = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (operands[i] && operands[i]->type == VALUE_UNAVAILABLE &&
+            (!worst || rank[operands[i]->unavailable.cause] > rank[worst->unavailable.cause]))
+            worst = operands[i];
+    return worst;
+}
+
+static Value *unavailable(Cause cause, const char *reason, const Unit *unit) {
+    return unit ? value_unavailable_in(*unit, cause, reason) : value_unavailable(cause, "%s", reason);
+}
+
+Value *unavailable_like(const Value *source, const Unit *unit) {
+    return unavailable(source->unavailable.cause, source->unavailable.reason, unit);
+}
+
+Value *unavailable_pending(const Unit *unit) {
+    return unavailable(CAUSE_PENDING, "not measured yet", unit);
+}
+
+static bool is_spread(const Value *operand) {
+    return operand && operand->type == VALUE_LIST && operand->list->length != 1;
+}
+
+static bool has_gap(const Value *const *operands, size_t count, size_t row) {
+    for (size_t i = 0; i < count; i++)
+        if (is_spread(operands[i]) && operands[i]->list->numbers &&
+            isnan(column_number(operands[i]->list, row)))
+            return true;
+    return false;
+}
+
+static Value *apply_to_row(CellOperation *operation, const void *context, const Value *const *operands,
+                           size_t count, size_t row, GError **error) {
+    Value *cells[MOST_OPERANDS] = {0};
+    for (size_t i = 0; i < count; i++)
+        if (operands[i])
+            cells[i] =
+                is_spread(operands[i]) ? column_get(operands[i]->list, row) : operand_single(operands[i]);
+    Value *result = operation(context, (const Value *const *)cells, error);
+    for (size_t i = 0; i < count; i++)
+        value_unref(cells[i]);
+    return result;
+}
+
+/* Takes CELL, which came of a gap. */
+static void add_gap(Column **column, Value *cell) {
+    Unit unit;
+    if ((*column)->length == 0 && operand_unit(cell, &unit)) {
+        column_unref(*column);
+        *column = column_new(COLUMN_NUMBERS, unit);
+    }
+    if ((*column)->numbers) {
+        column_add_number(*column, NAN);
+        value_unref(cell);
+    } else {
+        column_add(*column, cell);
+    }
+}
+
+Value *operand_broadcast(CellOperation *operation, const void *context, const Value *const *operands,
+                         size_t count, GError **error) {
+    const Column *model = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!is_spread(operands[i]))
+            continue;
+        if (model && model->length != operands[i]->list->length) {
+            fail(error, "lists are combined item by item, but one has %zu items and another %zu",
+                 model->length, operands[i]->list->length);
+            return NULL;
+        }
+        model = operands[i]->list;
+    }
+    if (!model)
+        return apply_to_row(operation, context, operands, count, 0, error);
+    g_autoptr(Column) results = column_new(COLUMN_CELLS, UNIT_NONE);
+    for (size_t row = 0; row < model->length; row++) {
+        Value *cell = apply_to_row(operation, context, operands, count, row, error);
+        if (!cell)
+            return NULL;
+        if (cell->type == VALUE_UNAVAILABLE && cell->unavailable.cause == CAUSE_UNMEASURED &&
+            has_gap(operands, count, row))
+            add_gap(&results, cell);
+        else
+            column_add(results, cell);
+    }
+    return value_list(g_steal_pointer(&results));
+}
