@@ -6,6 +6,7 @@
 
 typedef struct {
     double frequency_hz;
+    const char *debug_folder; /* of debug packages; NULL means /usr/lib/debug */
 } SamplerSettings;
 
 typedef struct Sampler Sampler;

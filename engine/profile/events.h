@@ -1,0 +1,45 @@
+/* The kernel's side of sampling: a perf event and a ring for each processor, merged into one stream. */
+#pragma once
+
+#include "base/error.h"
+#include "profile/catalog.h"
+
+typedef enum { EVENT_SAMPLE, EVENT_MAP, EVENT_FORK, EVENT_EXEC, EVENT_RENAME, EVENT_EXIT } EventKind;
+
+/* One allocation, with all that it points to. */
+typedef struct {
+    EventKind kind;
+    uint64_t time_ns;
+    pid_t pid;
+    size_t bytes; /* of the allocation */
+    union {
+        Snapshot sample;
+        struct {
+            Span span;
+            uint64_t offset;
+            MappedFile file;
+        } map;
+        pid_t parent;     /* of a fork; PID itself for a new thread */
+        const char *name; /* after an exec or a rename */
+    };
+} Event;
+
+typedef struct Events Events;
+
+/* Samples each descendant of PID, from its exec on, once in PERIOD_NS of its time in user mode. ERROR gives
+ * the cause and the remedy. */
+Events *events_open(pid_t pid, uint64_t period_ns, GError **error);
+void events_free(Events *events);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Events, events_free)
+
+/* Whether events_open would be allowed. */
+bool events_permitted(GError **error);
+
+/* Waits until the rings should be read. Returns false, at once, after events_stop. */
+bool events_wait(Events *events);
+/* Ends sampling. Unlike the other functions, it may be called while another thread waits or reads. */
+void events_stop(Events *events);
+/* Empties the rings, and returns the next Events in the order of time. The array owns them. */
+GPtrArray *events_read(Events *events);
+/* How many samples the kernel has dropped, for want of room or by throttling. */
+uint64_t events_lost(const Events *events);
