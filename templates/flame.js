@@ -25,6 +25,7 @@
   const BASELINE_PX = 14;
   const INSET_PX = 4;
   const DETAILS_PX = 40;
+  const USUAL_CALLERS = 16;
   const NONE = -1;
   const HINT = "Click a frame to zoom in.";
 
@@ -272,8 +273,8 @@
       const { tree, svg } = this;
       const { placed, tooDeep } = tree.place(this.top);
       const ownRows = placed.reduce((rows, { row }) => Math.max(rows, row + 1), 0);
-      // The callers stay under the zoomed box, as many as leave the picture its height, but at least two.
-      const callerRows = Math.min(tree.depth[this.top] ?? 0, Math.max(2, this.leastRows - ownRows));
+      // The callers stay under the zoomed box, so long as they do not make the picture much taller.
+      const callerRows = Math.min(tree.depth[this.top] ?? 0, Math.max(USUAL_CALLERS, this.leastRows - ownRows));
       for (let row = -1, box = this.top; row >= -callerRows; row--)
         placed.unshift({ box: (box = tree.parent[box]), row, left: 0, width: 1 });
       const rows = Math.max(this.leastRows, callerRows + ownRows);

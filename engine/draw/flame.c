@@ -14,7 +14,7 @@ enum { ROW_PX = 20, BASELINE_PX = 14, INSET_PX = 4, LINE_PX = 22, TOOLBAR_PX = 3
 enum { CHARACTERS_ACROSS = 400 };
 
 /* Shares of the picture's width. */
-static const double narrowest_box = 0.001, narrowest_label = 0.03;
+static const double narrowest_box = 0.001, narrowest_label = 0.03, narrowest_phone_label = 0.08;
 
 typedef struct {
     const FlameBox *box;
@@ -97,14 +97,15 @@ static void write_key(Picture *picture, const char *shade, const char *words) {
 
 static void write_change_legend(Picture *picture) {
     double most_points = 100 * flame_change_steps[FLAME_CHANGE_STEPS - 1];
-    g_autofree char *shrank = g_strdup_printf("shrank −%g ", most_points);
-    g_autofree char *grew = g_strdup_printf(" +%g points grew\u2003", most_points);
-    write_element(picture, "tspan", NULL, shrank);
+    g_autofree char *grew = g_strdup_printf(" grew (to ±%g points)\u2003", most_points);
+    write_element(picture, "tspan", NULL, "shrank ");
     for (int step = -FLAME_CHANGE_STEPS; step <= FLAME_CHANGE_STEPS; step++)
         write_element(picture, "tspan", flame_step_shade(step), "■");
     write_element(picture, "tspan", NULL, grew);
-    if (flame_box(picture->layout, picture->layout->boxes->len - 1)->tally.weight == 0)
-        write_key(picture, "vanished", " vanished");
+    if (flame_box(picture->layout, picture->layout->boxes->len - 1)->tally.weight == 0) {
+        write_element(picture, "tspan", "vanished", "□");
+        write_element(picture, "tspan", NULL, " vanished");
+    }
 }
 
 /* A bit for each kind of frame whose colour needs explaining. */
@@ -164,7 +165,7 @@ static void write_label(Picture *picture, const Placed *placed) {
     const char *name = flame_frame(picture->layout, placed->box->frame)->name;
     g_autofree char *label =
         g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), (glong)(placed->width * CHARACTERS_ACROSS)));
-    open_element(picture, "text", NULL);
+    open_element(picture, "text", placed->width < narrowest_phone_label ? "tight" : NULL);
     attribute(picture, "x", "%d", INSET_PX);
     attribute(picture, "y", "%d", BASELINE_PX);
     close_element(picture, label);

@@ -19,6 +19,7 @@ typedef struct {
 } Tree;
 
 static double weight_at(const Tree *tree, uint32_t node) {
+    g_assert(tree->now || tree->before);
     return tree->now ? tree->now[node].weight : tree->before[node];
 }
 

@@ -78,6 +78,8 @@ char *flame_summary(const FlameLayout *layout, const Flame *flame) {
         g_string_append_printf(text, " · %s %s", flame->reverse ? "callers of" : "within", flame->focus);
     else if (flame->reverse)
         g_string_append(text, " · reversed");
+    if (layout->pruned)
+        g_string_append(text, " · the lightest frames are left out");
     return g_string_free(text, FALSE);
 }
 
