@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "calc/syntax.h"
 
-static const Function *const families[] = {law_functions, profile_functions, summary_functions,
+static const Function *const families[] = {law_functions, stack_functions, summary_functions,
                                            number_functions, table_functions};
 
 static const struct {

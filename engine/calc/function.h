@@ -43,7 +43,7 @@ struct Function {
     const char *formulas[3];
 };
 
-extern const Function law_functions[], profile_functions[], summary_functions[], number_functions[],
+extern const Function law_functions[], stack_functions[], summary_functions[], number_functions[],
     table_functions[];
 
 /* The functions one by one, and then NULL. */

@@ -90,7 +90,7 @@ static Value *weight(const Call *call, GError **error) {
     return none_of_nothing ? value_ref(whole) : arithmetic_apply('*', whole, fraction, error);
 }
 
-const Function profile_functions[] = {
+const Function stack_functions[] = {
     {"total", {{"profile", .takes = TAKES_PROFILE}}, "the weight of all stacks", .call = total},
     {"weight",
      {{"profile", .takes = TAKES_PROFILE}, {"name", .takes = TAKES_TEXT}, {"missing", TAKES_QUANTITY, true}},
