@@ -21,3 +21,4 @@ set style fill solid 0.85 noborder
 set boxwidth 0.7 relative
 set pointsize 0.7
 set errorbars 0.8
+set pointintervalbox 0

@@ -72,7 +72,7 @@ static double round_step(double least) {
 }
 
 static char *tick_number(double number, double step) {
-    if (fabs(number) >= 1e15 || step < 1e-9)
+    if (number == 0 || fabs(number) >= 1e15 || step < 1e-9)
         return g_strdup_printf("%.10g", number);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%.*f", (int)fmax(0, ceil(-log10(step) - 1e-9)), number);

@@ -90,9 +90,9 @@ static void append_legend(GString *script, const Frame *frame, const Placed *ent
                           double height_px) {
     for (int i = 0; i < count; i++)
         chart_append_label(script, entries[i].text, entries[i].width_px,
-                           "screen %.4f, %.4f point lt %d pt %d ps 1 offset 0.8, 0",
+                           "screen %.4f, %.4f point lt %d pt %d ps 1 offset 0.8, -0.05",
                            (entries[i].x_px + EDGE_PX) / CHART_WIDTH_PX,
-                           1 - (entries[i].row + 0.5) * LINE_PX / height_px, i % COLOURS + 1,
+                           1 - (entries[i].row + 0.6) * LINE_PX / height_px, i % COLOURS + 1,
                            frame->filled ? 5 : chart_point_type(i));
 }
 
@@ -133,8 +133,8 @@ void frame_append(GString *script, const Frame *frame, const ChartData *data) {
     Placed entries[MOST_SERIES] = {0}, labels[MOST_MARKS] = {0};
     int legend_rows = place_legend(data, entries);
     int rows = legend_rows + (*up_title != '\0') + place_marks(frame, data, labels);
-    double top_px = rows * LINE_PX + (frame->sideways ? EDGE_PX : GAP_PX);
-    double bottom_px = (*across_title ? 2 : 1) * LINE_PX + GAP_PX;
+    double top_px = rows * LINE_PX + (frame->sideways ? EDGE_PX : GAP_PX) + (rows ? EDGE_PX : 0);
+    double bottom_px = (*across_title ? 2 : 1) * LINE_PX + GAP_PX + EDGE_PX;
     double height_px = ceil(top_px + frame->plot_height_px + bottom_px);
 
     chart_append_style(script, (int)height_px);
@@ -148,7 +148,7 @@ void frame_append(GString *script, const Frame *frame, const ChartData *data) {
     chart_append_label(script, across_title, frame_plot_width_px(frame), "graph 0.5, screen %.4f center",
                        LINE_PX / 2.0 / height_px);
     chart_append_label(script, up_title, CHART_WIDTH_PX - 2 * EDGE_PX, "screen %.4f, %.4f",
-                       (double)EDGE_PX / CHART_WIDTH_PX, 1 - (legend_rows + 0.5) * LINE_PX / height_px);
+                       (double)EDGE_PX / CHART_WIDTH_PX, 1 - (legend_rows + 0.7) * LINE_PX / height_px);
     append_legend(script, frame, entries, legend_rows ? (int)data->series->len : 0, height_px);
     append_marks(script, frame, data, labels);
 }

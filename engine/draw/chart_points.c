@@ -70,22 +70,29 @@ static void thin_line(GArray *points, const Axis *x, int columns) {
     g_array_set_size(points, kept);
 }
 
-/* Keeps the extremes, and one point in each cell of a grid, so that outliers outlast crowds. */
+/* Knuth's multiplicative hash, which gives no two indices the same value. */
+static guint scramble(guint index) {
+    return index * 2654435761U;
+}
+
+/* Keeps the extremes, and one point in each cell of a grid, so that outliers outlast crowds. A hash of the
+ * index picks it, since the first in each cell would line up in stripes. */
 static void thin_cloud(GArray *points, const ChartData *data, int columns) {
-    int rows = columns / 2;
-    g_autofree bool *taken = g_new0(bool, (size_t)columns *rows);
+    int rows = columns / 2, cells = columns * rows;
+    g_autofree guint *best = g_new0(guint, cells);
+    g_autofree int *cell = g_new(int, points->len);
     Point *point = (Point *)points->data;
     guint kept = 0, lowest, highest;
     find_extremes(point, 0, points->len, &lowest, &highest);
     for (guint i = 0; i < points->len; i++) {
         if (isnan(point[i].y))
             continue;
-        bool *cell =
-            &taken[cell_of(&data->x, point[i].x, columns) * rows + cell_of(&data->y, point[i].y, rows)];
-        if (!*cell || i == lowest || i == highest || i + 1 == points->len)
-            point[kept++] = point[i];
-        *cell = true;
+        cell[i] = cell_of(&data->x, point[i].x, columns) * rows + cell_of(&data->y, point[i].y, rows);
+        best[cell[i]] = MAX(best[cell[i]], scramble(i));
     }
+    for (guint i = 0; i < points->len; i++)
+        if (!isnan(point[i].y) && (best[cell[i]] == scramble(i) || i == lowest || i == highest))
+            point[kept++] = point[i];
     g_array_set_size(points, kept);
 }
 

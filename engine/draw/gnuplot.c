@@ -60,8 +60,11 @@ static bool fail_as_gnuplot_did(Capture *capture, const Exit *exit, Place place,
 /* Returns how many of PLOTS are settled: all up to the first that fails, and that one. */
 static size_t draw_until_failure(Plot *plots, size_t count, GError **error) {
     g_autoptr(GString) script = g_string_new("set print '-'\n");
+    /* gnuplot writes its standard output a line at a time, and a named file in blocks. */
     for (size_t i = 0; i < count; i++)
-        g_string_append_printf(script, "%s\nunset output\nprint '" PLOT_END "'\nreset\n", plots[i].script);
+        g_string_append_printf(script,
+                               "set output '/dev/stdout'\n%s\nunset output\nprint '" PLOT_END "'\nreset\n",
+                               plots[i].script);
     g_autoptr(Capture) capture = capture_new(CAPTURE_PIPE, error);
     Exit exit = {0};
     if (!capture || !run((const char *[]){"gnuplot", "-d", SCRIPT_PATH, NULL}, script->str,

@@ -227,6 +227,13 @@ static void append_attribute(Cleaner *cleaner, const xmlNode *node, const xmlAtt
     }
 }
 
+/* gnuplot writes a path that only moves for each tick of length zero. */
+static bool is_kept(const xmlNode *node) {
+    if (is_named(node, "path"))
+        return strpbrk(attribute_of(node, "d"), "LlHhVvCcSsQqTtAa") != NULL;
+    return node->type == XML_ELEMENT_NODE && g_strv_contains(elements, (const char *)node->name);
+}
+
 static void append_element(Cleaner *cleaner, const xmlNode *node, Context context);
 
 static void append_children(Cleaner *cleaner, const xmlNode *parent, Context context) {
@@ -236,7 +243,7 @@ static void append_children(Cleaner *cleaner, const xmlNode *parent, Context con
     for (const xmlNode *node = parent->children; node; node = node->next) {
         if (node->type == XML_TEXT_NODE && holds_text)
             markup_append(cleaner->out, (const char *)node->content);
-        if (node->type != XML_ELEMENT_NODE || !g_strv_contains(elements, (const char *)node->name))
+        if (!is_kept(node))
             continue;
         /* Only a whole definition may use another, so that references cannot multiply. */
         if (holds_definitions ? g_hash_table_contains(cleaner->used, node)

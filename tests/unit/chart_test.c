@@ -1,0 +1,246 @@
+/* Charts are checked in what gnuplot really draws. */
+#include "test.h"
+
+#include "draw/chart.h"
+#include "draw/gnuplot.h"
+#include "draw/svg.h"
+#include "model/quantity.h"
+#include "os/clock.h"
+
+static const char *const hostile[][2] = {{"`echo ran`", "`echo ran`"}, {"a\"b'c\\", "a&quot;b"},
+                                         {"@x 5%d %s", "@x 5%d %s"},   {"<script>", "&lt;script&gt;"},
+                                         {"é日本_{x}", "é日本_{x}"},   {"&#xZ", "#xZ"},
+                                         {"#a\nEND\nexit", "#a"}};
+
+/* Takes WALL. */
+static void add_row(Table *table, const char *label, double threads, Value *wall) {
+    g_autoptr(Value) row = value_record();
+    if (label)
+        value_set(row, "label", value_text(label));
+    if (!isnan(threads))
+        value_set(row, "threads", value_number(threads, UNIT_NONE));
+    value_set(row, "wall", wall);
+    table_add_row(table, row);
+}
+
+static Value *seconds(double number) {
+    return value_number(number, UNIT_SECONDS);
+}
+
+static Value *measured(double median_s) {
+    GArray *runs = g_array_new(FALSE, FALSE, sizeof(double));
+    for (int i = -4; i <= 4; i++)
+        g_array_append_vals(runs, &(double){median_s * (1 + i / 50.0)}, 1);
+    return quantity_measured(runs, UNIT_SECONDS, 1, NULL);
+}
+
+/* Takes SVG. */
+static char *cleaned(char *svg, const GError *error) {
+    if (error)
+        fail_msg("%s", error->message);
+    GString *out = g_string_new(NULL);
+    assert_true(svg_append_clean(out, svg, "c", "chart", NULL));
+    g_free(svg);
+    return g_string_free(out, FALSE);
+}
+
+static char *draw(Chart chart) {
+    Plot plot = {0};
+    g_autofree char *script = chart_script(&chart, &plot.error);
+    plot.script = script;
+    if (script)
+        gnuplot_draw(&plot, 1);
+    return cleaned(plot.svg, plot.error);
+}
+
+static int occurrences(const char *text, const char *part) {
+    int count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+static void assert_refused(Chart chart, const char *message) {
+    g_autoptr(GError) error = NULL;
+    assert_null(chart_script(&chart, &error));
+    assert_contains(error->message, message);
+}
+
+static char *run_script(const char *prelude, const char *script, GError **error) {
+    g_autoptr(Capture) capture = capture_new(CAPTURE_PIPE, NULL);
+    return gnuplot_run(prelude, script, (Place){"lab.md", 10, 1}, &(Command){.capture = capture},
+                       clock_after_ns(60), error);
+}
+
+TEST(a_bench_shows_values_runs_and_intervals) {
+    g_autoptr(Table) table = table_new();
+    add_row(table, "slow", NAN, measured(0.4));
+    add_row(table, "fast", NAN, measured(0.1));
+    add_row(table, "absent", NAN, value_unavailable(CAUSE_UNMEASURED, "no"));
+    g_autofree char *svg = draw((Chart){.table = table});
+    assert_contains(svg, ">wall (ms)<");
+    assert_contains(svg, ">400\u00A0ms<");
+    assert_contains(svg, ">0<");
+    assert_contains(svg, ">unavailable<");
+    assert_int_equal(occurrences(svg, "<polygon"), 2);
+    assert_true(occurrences(svg, "<use") >= 18);
+    g_autofree char *script = chart_script(&(Chart){.table = table}, NULL);
+    assert_contains(script, "xerrorbars");
+    assert_new_string(chart_script(&(Chart){.table = table}, NULL), script);
+}
+
+TEST(a_sweep_is_a_line_for_each_label_with_gaps) {
+    g_autoptr(Table) table = table_new();
+    for (int threads = 3; threads > 0; threads--) {
+        add_row(table, "mutex", threads, seconds(threads == 2 ? NAN : 5));
+        add_row(table, "atomic", threads, seconds(7));
+    }
+    g_autofree char *script = chart_script(&(Chart){.table = table}, NULL);
+    assert_contains(script, "END\n1 5\n\n3 5\n\nEND");
+    assert_contains(script, "END\n1 7\n2 7\n3 7\n\nEND");
+    g_autofree char *svg = draw((Chart){.table = table});
+    assert_contains(svg, ">mutex<");
+    assert_contains(svg, ">threads<");
+}
+
+TEST(any_text_stays_text) {
+    for (size_t i = 0; i < G_N_ELEMENTS(hostile); i++) {
+        const char *text = hostile[i][0];
+        g_autoptr(Table) table = table_new();
+        add_row(table, text, NAN, seconds(1));
+        column_add_number(table_set(table, text, column_new(COLUMN_NUMBERS, UNIT_SECONDS)), 2);
+        for (const char *const *type = chart_types; *type; type++) {
+            g_autofree char *svg =
+                draw((Chart){.table = table, .type = *type, .y = (const char *[]){"wall", text, NULL}});
+            assert_int_equal(occurrences(svg, hostile[i][1]), 3);
+        }
+        g_autoptr(GString) prelude = g_string_new(NULL);
+        chart_append_datablock(prelude, "t", table);
+        g_autoptr(GError) error = NULL;
+        char *raw = run_script(prelude->str, "plot [-1:1][0:] $t using 0:(column('wall')):xtic(1) with boxes",
+                               &error);
+        g_autofree char *svg = cleaned(raw, error);
+        assert_contains(svg, hostile[i][1]);
+    }
+}
+
+TEST(a_million_points_stay_small_and_keep_their_spike) {
+    g_autoptr(Table) table = table_new();
+    Column *time = table_set(table, "time", column_new(COLUMN_INSTANTS, UNIT_NONE));
+    Column *size = table_set(table, "size", column_new(COLUMN_NUMBERS, UNIT_NONE));
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < 1000000; i++) {
+        column_add_number(time, 1.8e9 + i / 100.0);
+        column_add_number(size, i == 333300 ? 1234 : g_rand_int_range(random, 0, 1000));
+    }
+    for (int i = 0; i < 2; i++) {
+        Chart chart = {.table = table, .type = i ? "scatter" : NULL};
+        g_autofree char *script = chart_script(&chart, NULL);
+        assert_contains(script, "\n1800003333 1234\n");
+        g_autofree char *svg = draw(chart);
+        assert_true(strlen(svg) < 300000);
+        assert_contains(svg, ">time (UTC, 2027-01-15)<");
+        assert_contains(svg, ">09:00<");
+    }
+}
+
+TEST(odd_ranges_are_drawn) {
+    static const double ranges[][2] = {{0, 0},           {5, 5},        {-3, -1},          {-1, 1e18},
+                                       {1e-200, 2e-200}, {1, INFINITY}, {1e9, 1e9 + 1e-6}, {-2, 0}};
+    for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++) {
+        g_autoptr(Table) table = table_new();
+        add_row(table, NULL, ranges[i][0], seconds(ranges[i][0]));
+        add_row(table, NULL, ranges[i][1] + (ranges[i][0] == ranges[i][1]), seconds(ranges[i][1]));
+        for (const char *const *type = chart_types; *type; type++) {
+            g_autofree char *svg = draw((Chart){.table = table, .type = *type});
+            if (!strstr(svg, "#2b83c6") && !strstr(svg, ">0\u00A0s<"))
+                fail_msg("range %zu is empty as a %s", i, *type);
+        }
+    }
+}
+
+TEST(marks_find_their_axis) {
+    g_autoptr(Table) table = table_new();
+    add_row(table, NULL, 1, seconds(3));
+    add_row(table, NULL, 8, seconds(4));
+    g_autoptr(Value) marks = value_record();
+    value_set(marks, "budget", seconds(9));
+    value_set(marks, "cores", value_number(2, UNIT_NONE));
+    g_autofree char *script = chart_script(&(Chart){.table = table, .marks = marks}, NULL);
+    assert_contains(script, "from graph 0, first 9 to");
+    assert_contains(script, "from first 2, graph 0 to");
+    g_autofree char *svg = draw((Chart){.table = table, .marks = marks});
+    assert_contains(svg, ">budget<");
+    value_set(marks, "cache", value_number(1, UNIT_BYTES));
+    assert_refused((Chart){.table = table, .marks = marks}, "is a size, and neither axis is");
+}
+
+TEST(mistakes_are_explained) {
+    g_autoptr(Table) table = table_new();
+    assert_refused((Chart){.table = table}, "no rows");
+    add_row(table, "a", 1, value_unavailable(CAUSE_UNMEASURED, "no counters"));
+    assert_refused((Chart){.table = table}, "no counters");
+    add_row(table, "a", 1, seconds(1));
+    assert_refused((Chart){.table = table, .x = "thread"}, "did you mean \"threads\"");
+    assert_refused((Chart){.table = table, .type = "lines"}, "did you mean \"line\"");
+    assert_refused((Chart){.table = table, .type = "bar"}, "share one bar");
+    assert_refused((Chart){.table = table, .y = (const char *[]){"wall", "threads", NULL}}, "share an axis");
+}
+
+TEST(a_failed_plot_spares_the_others) {
+    const char *good = "set terminal svg\nplot x";
+    Plot plots[] = {{.script = good}, {.script = "plot nonsense"}, {.script = good}};
+    gnuplot_draw(plots, 3);
+    assert_null(plots[1].svg);
+    assert_contains(plots[1].error->message, "undefined variable: nonsense");
+    g_error_free(plots[1].error);
+    assert_non_null(plots[0].svg);
+    assert_string_equal(plots[0].svg, plots[2].svg);
+    g_free(plots[0].svg);
+    g_free(plots[2].svg);
+}
+
+TEST(an_authors_mistakes_point_into_the_notebook) {
+    static const char *const cases[][2] = {
+        {"set grid\n\nplot nonsense\n", "lab.md:12:1: gnuplot: undefined variable"},
+        {"a = 1\n", "lab.md:10:1: the script drew nothing"},
+        {"set grid\nset key; set term png\n", "lab.md:11:10: the terminal"},
+        {"set output 'a.svg'\n", "lab.md:10:1: the terminal"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GError) error = NULL;
+        assert_null(run_script("$t << END\n1\nEND\n", cases[i][0], &error));
+        assert_contains(error->message, cases[i][1]);
+    }
+}
+
+TEST(a_multiplot_is_one_figure) {
+    g_autoptr(GError) error = NULL;
+    char *raw = run_script("", "set multiplot layout 1,2\nplot x title 'one'\nplot -x title 'two'", &error);
+    g_autofree char *svg = cleaned(raw, error);
+    assert_contains(svg, ">one<");
+    assert_contains(svg, ">two<");
+}
+
+TEST(a_missing_gnuplot_comes_with_the_remedy) {
+    g_autoptr(GError) error = NULL;
+    Command command = {.environment = (const char *[]){"PATH=/nonexistent", NULL}};
+    assert_null(gnuplot_run("", "plot x", (Place){0}, &command, clock_after_ns(60), &error));
+    assert_contains(error->message, "apt install gnuplot-nox");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_bench_shows_values_runs_and_intervals),
+        cmocka_unit_test(a_sweep_is_a_line_for_each_label_with_gaps),
+        cmocka_unit_test(any_text_stays_text),
+        cmocka_unit_test(a_million_points_stay_small_and_keep_their_spike),
+        cmocka_unit_test(odd_ranges_are_drawn),
+        cmocka_unit_test(marks_find_their_axis),
+        cmocka_unit_test(mistakes_are_explained),
+        cmocka_unit_test(a_failed_plot_spares_the_others),
+        cmocka_unit_test(an_authors_mistakes_point_into_the_notebook),
+        cmocka_unit_test(a_multiplot_is_one_figure),
+        cmocka_unit_test(a_missing_gnuplot_comes_with_the_remedy),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
