@@ -21,4 +21,5 @@ set style fill solid 0.85 noborder
 set boxwidth 0.7 relative
 set pointsize 0.7
 set errorbars 0.8
-set pointintervalbox 0
+# Error bars blank a disc of this size under their point, and 0 would mean 1.
+set pointintervalbox 0.01

@@ -80,7 +80,7 @@ static guint scramble(guint index) {
 static void thin_cloud(GArray *points, const ChartData *data, int columns) {
     int rows = columns / 2, cells = columns * rows;
     g_autofree guint *best = g_new0(guint, cells);
-    g_autofree int *cell = g_new(int, points->len);
+    g_autofree int *cell = g_new0(int, points->len);
     Point *point = (Point *)points->data;
     guint kept = 0, lowest, highest;
     find_extremes(point, 0, points->len, &lowest, &highest);
