@@ -192,6 +192,14 @@ static uint64_t restore(Machine *machine, Expression expression) {
     return last == DW_OP_stack_value || last == DW_OP_regx ? result : read_memory(machine, result);
 }
 
+/* The stack pointer stays put where the return address is in a register, as in vfork. */
+static bool leads_outwards(const Snapshot *callee, const Snapshot *caller) {
+    unsigned stack = architecture.stack_pointer, counter = architecture.program_counter;
+    if (caller->registers[stack] == callee->registers[stack])
+        return caller->registers[counter] != callee->registers[counter];
+    return caller->registers[stack] > callee->registers[stack];
+}
+
 Step rule_step(const Rule *rule, Snapshot *snapshot) {
     if (rule->outermost)
         return STEP_ROOT;
@@ -214,9 +222,7 @@ Step rule_step(const Rule *rule, Snapshot *snapshot) {
     }
     uint64_t *counter = &caller.registers[architecture.program_counter];
     *counter = caller.registers[architecture.return_address] & architecture.code_address_mask;
-    uint64_t before = snapshot->registers[architecture.stack_pointer];
-    if (!rule->signal &&
-        caller.registers[architecture.stack_pointer] < before + architecture.call_pushes_bytes)
+    if (!rule->signal && !leads_outwards(snapshot, &caller))
         return STEP_CUT;
     *snapshot = caller;
     return STEP_CALLER;

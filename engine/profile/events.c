@@ -12,6 +12,7 @@
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 enum {
@@ -205,4 +206,14 @@ uint64_t events_lost(const Events *events) {
     for (unsigned i = 0; i < events->rings->len; i++)
         lost += g_array_index(events->rings, Ring, i).lost;
     return lost;
+}
+
+void events_bridge_stack(const Event *sample) {
+    const Snapshot *snapshot = &sample->sample;
+    for (size_t at = snapshot->stack_bytes; at < LARGEST_STACK_BYTES; at += getpagesize()) {
+        char byte;
+        struct iovec here = {&byte, 1}, there = {GSIZE_TO_POINTER(snapshot->stack_address + at), 1};
+        if (process_vm_readv(sample->pid, &here, 1, &there, 1, 0) < 0)
+            return;
+    }
 }

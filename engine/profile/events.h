@@ -43,3 +43,8 @@ void events_stop(Events *events);
 GPtrArray *events_read(Events *events);
 /* How many samples the kernel has dropped, for want of room or by throttling. */
 uint64_t events_lost(const Events *events);
+
+/* The kernel's copy of a stack ends at the first page that was never used, as in a large local array. This
+ * reads the pages beyond the copy in SAMPLE, if that is allowed, so that later copies get past them. They
+ * become the shared page of zeros, which adds nothing to the process's memory. */
+void events_bridge_stack(const Event *sample);

@@ -11,7 +11,7 @@
 #include <stdatomic.h>
 
 enum {
-    HIGHEST_FREQUENCY_HZ = 100000, /* the kernel's timer takes no period under 10 µs */
+    HIGHEST_FREQUENCY_HZ = 20000, /* beyond it the kernel's timer skips periods, and does not say so */
     LARGEST_BACKLOG_BYTES = 64 << 20,
     BACKLOG_PAUSE_US = 1000,
 };
@@ -42,7 +42,10 @@ static void count_sample(Sampler *sampler, const Event *event) {
     bool cut;
     uint32_t node = unwind_into(sampler->profile, process->name, process->space, &event->sample, &cut);
     profile_add(sampler->profile, node, (double)sampler->period_ns, 1);
-    sampler->cut += cut;
+    if (cut) {
+        sampler->cut++;
+        events_bridge_stack(event);
+    }
 }
 
 static void unwind_batch(void *item, void *data) {

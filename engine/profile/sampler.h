@@ -5,7 +5,7 @@
 #include "os/process.h"
 
 typedef struct {
-    double frequency_hz;
+    double frequency_hz;      /* from 1 to 20,000 */
     const char *debug_folder; /* of debug packages; NULL means /usr/lib/debug */
 } SamplerSettings;
 
@@ -18,7 +18,7 @@ void sampler_free(Sampler *sampler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sampler, sampler_free)
 
 /* Once the command has ended: its profile, with the fields `samples`, `lost` and `cut` (counts), `frequency`,
- * and `method` (text). */
+ * and `method` (text). It holds time in user mode only. Call it once. */
 Value *sampler_finish(Sampler *sampler);
 
 /* Whether this user can sample here; if not, ERROR gives the reason and the remedy. */

@@ -61,6 +61,14 @@ static void recursion(void) {
     descend(2000);
 }
 
+/* Most pages of the array are never used. */
+static void hole(void) {
+    volatile char line[24 << 10];
+    line[0] = 0;
+    burn(400);
+    sink = (size_t)line[0];
+}
+
 static void handler(int number) {
     burn(100);
     sink = number;
@@ -123,11 +131,11 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {{"threads", threads},     {"forks", forks},           {"inlining", inlining},
-                  {"recursion", recursion}, {"signals", signals},       {"clocks", clocks},
-                  {"tail_call", tail_call}, {"pointer", pointer},       {"stubs", stubs},
-                  {"aliases", aliases},     {"allocation", allocation}, {"plugin", plugin},
-                  {"deletion", deletion}};
+    } scenes[] = {
+        {"threads", threads},   {"forks", forks},     {"inlining", inlining},     {"recursion", recursion},
+        {"signals", signals},   {"clocks", clocks},   {"tail_call", tail_call},   {"pointer", pointer},
+        {"stubs", stubs},       {"aliases", aliases}, {"allocation", allocation}, {"plugin", plugin},
+        {"deletion", deletion}, {"hole", hole}};
     memset(letters, 'x', sizeof letters - 1);
     for (size_t i = 0; argc > 1 && i < sizeof scenes / sizeof *scenes; i++)
         if (strcmp(argv[1], scenes[i].name) == 0)

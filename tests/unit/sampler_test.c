@@ -4,11 +4,13 @@
 #include "model/profile.h"
 #include "os/clock.h"
 #include "os/file.h"
+#include "profile/events.h"
 #include "profile/sampler.h"
 
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
@@ -176,6 +178,12 @@ TEST(a_stack_deeper_than_the_copy_is_cut) {
     assert_near(field(profile, "cut") / field(profile, "samples"), 0.5, THREE_POINTS);
 }
 
+TEST(unused_stack_pages_cut_only_the_first_samples) {
+    build(SCENES);
+    g_autoptr(Value) profile = profile_with(&usual, "./scenes hole");
+    assert_true(share(profile, "*;main;hole;*") > 0.75);
+}
+
 TEST(a_library_loaded_later_is_named) {
     build(SCENES " && " NAMED "-shared -fPIC -o plugin.so");
     assert_scene("./scenes plugin", "*;main;plugin;main;work;");
@@ -197,6 +205,21 @@ TEST(cplusplus_is_demangled) {
     }
     build("c++ -O2 -g \"$SUBJECTS/shapes.cc\" -o shapes");
     assert_scene("./shapes", "*;main;shapes::Square<int>::area;+shapes::Side::measure;+burn;");
+}
+
+/* Each run of 200 samples overflows the ring. The kernel reports a loss once there is room again. */
+TEST(samples_that_find_no_room_are_counted) {
+    build(NAMED "-o program");
+    g_autofree char *processor = g_strdup_printf("%d", sched_getcpu());
+    const char *argv[] = {"taskset", "-c", processor, "./program", NULL};
+    g_autoptr(Process) process = process_new(&(Command){argv, .folder = folder}, NULL);
+    g_autoptr(Events) events = events_open(process_launcher(process), 1000 * 1000, NULL);
+    for (int run = 0; run < 2; run++) {
+        process_start(process);
+        assert_true(process_wait(process, clock_after_ns(120), &(Exit){0}, NULL));
+        g_ptr_array_unref(events_read(events));
+    }
+    assert_in_range(events_lost(events), 100, 400);
 }
 
 TEST(an_impossible_frequency_is_refused) {
@@ -236,9 +259,11 @@ int main(void) {
         cmocka_unit_test(no_frame_is_lost),
         cmocka_unit_test(libc_goes_by_its_public_names),
         cmocka_unit_test(a_stack_deeper_than_the_copy_is_cut),
+        cmocka_unit_test(unused_stack_pages_cut_only_the_first_samples),
         cmocka_unit_test(a_library_loaded_later_is_named),
         cmocka_unit_test(a_program_may_be_replaced_or_deleted),
         cmocka_unit_test(cplusplus_is_demangled),
+        cmocka_unit_test(samples_that_find_no_room_are_counted),
         cmocka_unit_test(an_impossible_frequency_is_refused),
         cmocka_unit_test(a_refusal_names_its_cause_and_remedy),
     };
