@@ -5,17 +5,51 @@
 #include "model/profile.h"
 #include "model/statistics.h"
 
-/* Depends only on which stacks are chosen, so that two ways to name them give the very same replicates. */
-static uint64_t seed_of_stacks(const Profile *profile, const bool *chosen) {
+#include <math.h>
+#include <stdlib.h>
+
+enum { NOISE_SOURCES = 64 };
+
+/* Shares of one profile rest on the same samples: when one reads high, a rival reads low. The count n of each
+ * stack has noise sqrt(n), which pulls a share p by 1 - p from inside and by -p from outside. Adds those
+ * pulls to PULLS, where the stacks of a large profile share sources of noise under random signs (a count
+ * sketch). */
+static void add_pulls(const Profile *profile, const bool *chosen, double p, double *pulls) {
     g_autofree bool *inside = g_new0(bool, profile->node_count);
-    uint64_t seed = profile->seed;
-    for (uint32_t i = 1; chosen && i < profile->node_count; i++) {
+    size_t stacks = 0;
+    for (uint32_t i = 0; i < profile->node_count; i++) {
         const StackNode *node = &profile->nodes[i];
-        inside[i] = inside[node->parent] || chosen[node->frame];
-        if (inside[i] && node->samples > 0)
-            seed = random_seed_mix(seed, i);
+        inside[i] = i != PROFILE_ROOT && (inside[node->parent] || chosen[node->frame]);
+        double sign = random_seed_mix(profile->seed, i) & 1 ? 1 : -1;
+        if (node->samples > 0)
+            pulls[stacks++ % NOISE_SOURCES] += sign * (inside[i] - p) * sqrt(node->samples);
     }
-    return seed;
+}
+
+static int by_noise(const void *a, const void *b) {
+    double x = **(double *const *)a;
+    double y = **(double *const *)b;
+    return (x > y) - (x < y);
+}
+
+/* Reorders the REPLICATES of the share P so that they rise and fall with the noise of its stacks. */
+static void correlate(double *replicates, const Profile *profile, const bool *chosen, double p) {
+    double pulls[NOISE_SOURCES] = {0};
+    add_pulls(profile, chosen, p, pulls);
+    double sorted[REPLICATES];
+    double *slots[REPLICATES];
+    Random random = {profile->seed};
+    for (size_t i = 0; i < REPLICATES; i++) {
+        sorted[i] = replicates[i];
+        slots[i] = &replicates[i];
+        replicates[i] = 0;
+        for (size_t source = 0; source < NOISE_SOURCES; source++)
+            replicates[i] += pulls[source] * random_normal(&random);
+    }
+    statistics_sort(sorted, REPLICATES);
+    qsort(slots, REPLICATES, sizeof *slots, by_noise);
+    for (size_t i = 0; i < REPLICATES; i++)
+        *slots[i] = sorted[i];
 }
 
 /* Jeffreys's Beta(k + 1/2, n - k + 1/2) for k samples of n, which leaves room for doubt even at none and at
@@ -24,7 +58,7 @@ static double *share_replicates(Tally part, Tally whole, uint64_t seed) {
     Tally rest = {whole.weight - part.weight, MAX(whole.samples - part.samples, 0)};
     bool both = part.samples > 0 && rest.samples > 0 && part.weight > 0 && rest.weight > 0;
     double heavier = both ? (part.weight / part.samples) / (rest.weight / rest.samples) : 1;
-    Random random = {seed};
+    Random random = {random_seed_mix(seed, (uint64_t)part.samples)};
     double *replicates = g_new(double, REPLICATES);
     for (size_t i = 0; i < REPLICATES; i++) {
         double draw = random_beta(&random, part.samples + 0.5, rest.samples + 0.5);
@@ -64,7 +98,9 @@ static Value *share(const Call *call, GError **error) {
     Tally part = chosen ? profile_tally(profile, chosen) : (Tally){0};
     Value *result = value_number(part.weight / whole.weight, UNIT_PERCENT);
     if (whole.samples > 0)
-        result->quantity.replicates = share_replicates(part, whole, seed_of_stacks(profile, chosen));
+        result->quantity.replicates = share_replicates(part, whole, profile->seed);
+    if (part.samples > 0 && part.samples < whole.samples)
+        correlate(result->quantity.replicates, profile, chosen, part.samples / whole.samples);
     return result;
 }
 

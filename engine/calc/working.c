@@ -39,9 +39,10 @@ static void set_operator(GString *out, const char *typed) {
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
         if (g_str_equal(typed, signs[i].typed))
             typed = signs[i].shown;
-    markup_printf(out,
-                  g_ascii_isalpha(*typed) ? "<mo lspace=\"0.4em\" rspace=\"0.4em\">%s</mo>" : "<mo>%s</mo>",
-                  typed);
+    if (g_ascii_isalpha(*typed))
+        markup_printf(out, "<mtext class=\"word\">%s</mtext>", typed);
+    else
+        markup_printf(out, "<mo>%s</mo>", typed);
 }
 
 /* As one element. */
@@ -136,7 +137,7 @@ static Expression *formula_for(Setting setting) {
     return NULL;
 }
 
-/* A name, a field, or a call that looks something up. */
+/* A name, a field, or whatever else is put in as one value. */
 static Binding set_reference(GString *out, const Expression *node, Setting setting) {
     g_autoptr(Value) value = setting.with_values ? expression_evaluate(node, setting.scope, NULL) : NULL;
     if (value && value->type != VALUE_RECORD && value->type != VALUE_TABLE && value->type != VALUE_PROFILE)
@@ -197,6 +198,8 @@ static Binding set_node(GString *out, const Expression *node, Setting setting) {
     if (setting.law && node->kind == SYNTAX_NAME)
         return set_node(out, argument_named(setting, node->word),
                         (Setting){setting.scope, setting.with_values, .in_argument = true});
+    if (setting.in_argument && setting.with_values && node->kind == SYNTAX_ARITHMETIC)
+        return set_reference(out, node, setting);
     switch (node->kind) {
     case SYNTAX_LITERAL:
         return set_literal(out, node);
@@ -224,9 +227,9 @@ static Binding set_node(GString *out, const Expression *node, Setting setting) {
 }
 
 static void append_step(GString *html, const char *role, bool follows, const GString *step) {
-    g_string_append_printf(
-        html, "%s<math class=\"working-%s\" displaystyle=\"true\">%s<mrow>%s</mrow></math>",
-        follows ? " " : "", role, follows ? "<mo form=\"infix\" lspace=\"0\">=</mo>" : "", step->str);
+    g_string_append_printf(html, "%s<math class=\"working-%s\" displaystyle=\"true\">%s%s</math>",
+                           follows ? " " : "", role, follows ? "<mo form=\"infix\" lspace=\"0\">=</mo>" : "",
+                           step->str);
 }
 
 void working_append(GString *html, const char *name, const Expression *expression, const Scope *scope,
@@ -234,9 +237,11 @@ void working_append(GString *html, const char *name, const Expression *expressio
     g_autoptr(GString) formula = g_string_new(NULL);
     g_autoptr(GString) numbers = g_string_new(NULL);
     g_autoptr(GString) answer = g_string_new(NULL);
-    set_node(formula, expression, (Setting){.scope = scope});
-    set_node(numbers, expression, (Setting){scope, .with_values = true});
+    set_part(formula, expression, (Setting){.scope = scope}, BINDS_SUM);
+    set_part(numbers, expression, (Setting){scope, .with_values = true}, BINDS_SUM);
+    g_string_append(answer, "<mrow>");
     set_value(answer, result);
+    g_string_append(answer, "</mrow>");
 
     bool follows = name && *name;
     if (follows)

@@ -53,22 +53,29 @@ static int last_power_alone(double number, bool exact) {
     return exact && looks_round && missed > 1e-6 * rounded ? leading_power(missed, 1) : last;
 }
 
+/* The size of a number whose interval includes zero is chance, so the interval sets its unit and digits. */
+static double magnitude_within(double number, double low, double high) {
+    return low <= 0 && high >= 0 && isfinite(high - low) ? fmax(-low, high) : number;
+}
+
 /* Digits stop at the first one that the interval puts in doubt. */
 static int last_power_within(double number, double low, double high) {
-    if (low == high || !isfinite(high - low) || number == 0)
+    if (low == high || !isfinite(high - low))
         return last_power_alone(number, false);
-    int first = leading_power(number, MOST_DIGITS);
+    int first = leading_power(magnitude_within(number, low, high), MOST_DIGITS);
     int doubtful = (int)floor(log10((high - low) / 4));
     return CLAMP(doubtful, MIN(0, first - (MOST_DIGITS - 1)), first - (FEWEST_DIGITS - 1));
 }
 
 QuantityText quantity_text(const Quantity *quantity) {
-    Scale scale = unit_scale(quantity->unit, quantity->number);
+    double low = quantity->number;
+    double high = quantity->number;
+    bool has_interval = quantity_interval(quantity, &low, &high);
+    Scale scale = unit_scale(quantity->unit, magnitude_within(quantity->number, low, high));
     QuantityText text = {.unit = scale.name, .gap = strchr("%/", *scale.name) ? "" : "\u00A0"};
     double number = quantity->number / scale.factor;
-    double low, high;
     int last = last_power_alone(number, !quantity->no_interval);
-    if (quantity_interval(quantity, &low, &high)) {
+    if (has_interval) {
         last = last_power_within(number, low / scale.factor, high / scale.factor);
         write_digits(text.low, low / scale.factor, last);
         write_digits(text.high, high / scale.factor, last);

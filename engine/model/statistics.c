@@ -80,13 +80,14 @@ double statistics_select(double *values, size_t count, double fraction) {
     return statistics_quantile(values, count, fraction);
 }
 
-/* A smoothed bootstrap, by Hutson's fractional order statistics: the quantile p of n draws lies at a
- * Beta((n + 1)p, (n + 1)(1 - p)) part of the way through them. Plain resampling can only land on the values
- * themselves, and so covers the median of seven just 87.5% of the time. */
+/* A smoothed bootstrap, after Hutson's fractional order statistics: the quantile p of n draws lies at a
+ * Beta(mp, m(1 - p)) part of the way through them. Plain resampling can only land on the values themselves,
+ * and so covers the median of seven just 87.5% of the time. Hutson's m is n + 1, with which a ratio of two
+ * medians is covered 98% of the time in simulation; n + 2 keeps both a median and a ratio nearer 95%. */
 double *bootstrap_quantile(const double *sorted, size_t count, double fraction, Random *random) {
     double *replicates = g_new(double, REPLICATES);
     for (size_t i = 0; i < REPLICATES; i++) {
-        double rank = (count + 1) * random_beta(random, (count + 1) * fraction, (count + 1) * (1 - fraction));
+        double rank = (count + 1) * random_beta(random, (count + 2) * fraction, (count + 2) * (1 - fraction));
         replicates[i] = statistics_quantile(sorted, count, CLAMP((rank - 1) / (count - 1), 0, 1));
     }
     return replicates;
