@@ -112,7 +112,7 @@ static Value *compare_cells(const void *context, const Value *const *operands, G
         if (operands[i]->type == VALUE_TRUTH && operands[i]->truth.verdict == VERDICT_INCONCLUSIVE)
             return value_ref(operands[i]);
     double difference = left->type == VALUE_INSTANT ? left->instant_s - right->instant_s
-                        : left->type == VALUE_TEXT  ? strcmp(left->text, right->text)
+                        : left->type == VALUE_TEXT  ? !g_str_equal(left->text, right->text)
                                                     : left->truth.verdict != right->truth.verdict;
     return value_truth(judge(relation, signs_within(difference, difference)), NULL);
 }

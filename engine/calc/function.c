@@ -127,8 +127,8 @@ static Value *check_and_call(const void *context, const Value *const *arguments,
     const Function *function = binding->function;
     for (size_t i = 0; i < binding->bound->len; i++) {
         const Parameter *parameter = &function->parameters[function->variadic ? 0 : i];
-        if (arguments[i] && !suits(parameter->takes, arguments[i])) {
-            const Expression *argument = binding->bound->pdata[i];
+        const Expression *argument = binding->bound->pdata[i];
+        if (argument && !suits(parameter->takes, arguments[i])) {
             fail_at(error, argument->place, "the \"%s\" of %s must be %s, but this is %s", parameter->name,
                     function->name, takings[parameter->takes].description, value_description(arguments[i]));
             return NULL;

@@ -86,15 +86,17 @@ static Expression *finish(Parser *parser, Expression *node, const Token *first, 
     return node;
 }
 
-static const Token *accept(Parser *parser, const char *symbol) {
-    return token_is(parser->next, symbol) ? parser->next++ : NULL;
+static bool accept_symbol(Parser *parser, const char *symbol) {
+    bool found = token_is(parser->next, symbol);
+    parser->next += found;
+    return found;
 }
 
 static const Token *accept_any(Parser *parser, const char *const *symbols) {
-    const Token *token = NULL;
-    while (*symbols && !token)
-        token = accept(parser, *symbols++);
-    return token;
+    for (; *symbols; symbols++)
+        if (accept_symbol(parser, *symbols))
+            return parser->next - 1;
+    return NULL;
 }
 
 static bool unexpected(Parser *parser, const char *wanted) {
@@ -109,7 +111,7 @@ static bool unexpected(Parser *parser, const char *wanted) {
 }
 
 static bool expect(Parser *parser, const char *symbol) {
-    if (accept(parser, symbol))
+    if (accept_symbol(parser, symbol))
         return true;
     g_autofree char *wanted = g_strdup_printf("\"%s\"", symbol);
     return unexpected(parser, wanted);
@@ -140,7 +142,7 @@ static Expression *items(Parser *parser, SyntaxKind kind, const Token *first, co
     bool whole = true;
     while (whole && !token_is(parser->next, closer)) {
         whole = item(parser, node);
-        if (!accept(parser, ","))
+        if (!accept_symbol(parser, ","))
             break;
     }
     return finish(parser, node, first, whole && expect(parser, closer));
@@ -148,11 +150,11 @@ static Expression *items(Parser *parser, SyntaxKind kind, const Token *first, co
 
 static Expression *primary(Parser *parser) {
     const Token *first = parser->next;
-    if (accept(parser, "["))
+    if (accept_symbol(parser, "["))
         return items(parser, SYNTAX_LIST, first, "]");
-    if (accept(parser, "{"))
+    if (accept_symbol(parser, "{"))
         return items(parser, SYNTAX_RECORD, first, "}");
-    if (accept(parser, "(")) {
+    if (accept_symbol(parser, "(")) {
         Expression *inner = nested(parser, disjunction);
         if (inner)
             inner->bracketed = true;
@@ -163,7 +165,7 @@ static Expression *primary(Parser *parser) {
         return NULL;
     }
     parser->next++;
-    if (first->kind == TOKEN_NAME && accept(parser, "("))
+    if (first->kind == TOKEN_NAME && accept_symbol(parser, "("))
         return items(parser, SYNTAX_CALL, first, ")");
     Expression *node = node_new(first->literal ? SYNTAX_LITERAL : SYNTAX_NAME, first);
     node->literal = first->literal ? value_ref(first->literal) : NULL;
@@ -206,8 +208,8 @@ static Expression *infix(Parser *parser, SyntaxKind kind, Rule *left, const char
 
 /* SYMBOL SELF | OTHERWISE */
 static Expression *prefix(Parser *parser, SyntaxKind kind, const char *symbol, Rule *self, Rule *otherwise) {
-    const Token *first = accept(parser, symbol);
-    if (!first)
+    const Token *first = parser->next;
+    if (!accept_symbol(parser, symbol))
         return otherwise(parser);
     Expression *node = node_new(kind, first);
     return finish(parser, node, first, adopt(parser, node, nested(parser, self)));
