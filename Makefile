@@ -33,7 +33,7 @@ $(PROGRAM): $(OUT)/obj/engine/cli/main.o $(ARCHIVE)
 
 $(ARCHIVE): $(OBJECTS)
 	@rm -f $@
-	@$(AR) rcs $@ $^
+	@$(AR) qcs $@ $^
 
 $(OUT)/obj/%.o: %.c
 	@mkdir -p $(@D)

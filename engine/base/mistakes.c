@@ -40,6 +40,11 @@ void mistakes_take(Mistakes *mistakes, Place place, GError **error) {
     g_clear_error(error);
 }
 
+void mistakes_add_all(Mistakes *mistakes, const Mistakes *more) {
+    for (size_t i = 0; i < more->messages->len; i++)
+        mistakes_add(mistakes, (Place){0}, "%s", (const char *)more->messages->pdata[i]);
+}
+
 size_t mistakes_count(const Mistakes *mistakes) {
     return mistakes->messages->len;
 }

@@ -12,6 +12,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mistakes, mistakes_free)
 void mistakes_add(Mistakes *mistakes, Place place, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Moves *ERROR in, giving it PLACE if it has none, and clears it. Does nothing if it is NULL. */
 void mistakes_take(Mistakes *mistakes, Place place, GError **error);
+void mistakes_add_all(Mistakes *mistakes, const Mistakes *more);
 
 size_t mistakes_count(const Mistakes *mistakes);
 /* The distinct messages in order of file, line and column. Borrowed. */

@@ -50,6 +50,10 @@ Value *value_unavailable_in(Unit unit, Cause cause, const char *reason) {
     return value_new((Value){VALUE_UNAVAILABLE, .unavailable = {text_clean(reason, -1), cause, true, unit}});
 }
 
+Value *value_pending(Unit unit) {
+    return value_unavailable_in(unit, CAUSE_PENDING, "it has not been measured yet");
+}
+
 Value *value_number(double number, Unit unit) {
     if (isnan(number))
         return value_unavailable_in(unit, CAUSE_UNMEASURED, "there is no number here");
@@ -116,8 +120,18 @@ const Value *value_get(const Value *value, const char *name) {
     return field ? field->value : NULL;
 }
 
+const char *value_get_text(const Value *value, const char *name) {
+    const Value *field = value_get(value, name);
+    return field && field->type == VALUE_TEXT ? field->text : NULL;
+}
+
+double value_get_number(const Value *value, const char *name) {
+    const Value *field = value_get(value, name);
+    return field && field->type == VALUE_QUANTITY ? field->quantity.number : NAN;
+}
+
 size_t value_field_count(const Value *value) {
-    return value->fields ? value->fields->len : 0;
+    return value && value->fields ? value->fields->len : 0;
 }
 
 const Field *value_field(const Value *value, size_t index) {

@@ -81,6 +81,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Value, value_unref)
 Value *value_unavailable(Cause cause, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* An unavailable quantity. */
 Value *value_unavailable_in(Unit unit, Cause cause, const char *reason);
+/* A stand-in for a quantity that a block has yet to measure. */
+Value *value_pending(Unit unit);
 /* An exact number. NaN gives an unavailable value. */
 Value *value_number(double number, Unit unit);
 /* TEXT is cleaned (base/text.h). */
@@ -97,6 +99,9 @@ Value *value_profile(Profile *profile);
 void value_set(Value *value, const char *name, Value *field);
 /* Borrowed, or NULL. */
 const Value *value_get(const Value *value, const char *name);
+/* The text of that field, or NULL; its number, or NaN. VALUE may be NULL. */
+const char *value_get_text(const Value *value, const char *name);
+double value_get_number(const Value *value, const char *name);
 size_t value_field_count(const Value *value);
 const Field *value_field(const Value *value, size_t index);
 

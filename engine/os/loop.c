@@ -37,15 +37,19 @@ static gboolean only_wake(GSource *source, GSourceFunc callback, void *data) {
 }
 
 WaitEnd loop_wait(const bool *done, int64_t deadline_ns) {
+    return loop_wait_either(done, done, deadline_ns);
+}
+
+WaitEnd loop_wait_either(const bool *done, const bool *also_done, int64_t deadline_ns) {
     static GSourceFuncs alarm_functions = {.dispatch = only_wake};
     g_autoptr(GSource) alarm = g_source_new(&alarm_functions, sizeof(GSource));
     if (deadline_ns < INT64_MAX)
         g_source_set_ready_time(alarm, deadline_ns / 1000 + 1);
     g_source_attach(alarm, NULL);
-    while (!*done && !interrupted && clock_now_ns() < deadline_ns)
+    while (!*done && !*also_done && !interrupted && clock_now_ns() < deadline_ns)
         g_main_context_iteration(NULL, TRUE);
     g_source_destroy(alarm);
-    return *done ? WAIT_DONE : interrupted ? WAIT_INTERRUPTED : WAIT_TIMED_OUT;
+    return *done || *also_done ? WAIT_DONE : interrupted ? WAIT_INTERRUPTED : WAIT_TIMED_OUT;
 }
 
 struct Watch {

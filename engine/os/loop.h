@@ -10,6 +10,7 @@ typedef enum { WAIT_DONE, WAIT_TIMED_OUT, WAIT_INTERRUPTED } WaitEnd;
 
 /* Waits until a source sets *DONE, clock_now_ns passes DEADLINE_NS, or the user interrupts. */
 WaitEnd loop_wait(const bool *done, int64_t deadline_ns);
+WaitEnd loop_wait_either(const bool *done, const bool *also_done, int64_t deadline_ns);
 
 /* From now on SIGINT, SIGTERM and SIGHUP end waits instead of the program. */
 void loop_catch_interrupts(void);

@@ -28,8 +28,8 @@ char *helper_path(const char *name) {
     return g_build_filename(folder, "..", "libexec", "perfnote", name, NULL);
 }
 
-/* As a shell in FOLDER would find NAME. g_find_program_in_path knows only the engine's own PATH. */
-static char *find_program(const char *name, const char *const *environment, const char *folder) {
+/* g_find_program_in_path knows only the engine's own PATH. */
+char *program_find(const char *name, const char *const *environment, const char *folder) {
     if (strchr(name, '/'))
         return g_strdup(name);
     const char *path = environment ? g_environ_getenv((char **)environment, "PATH") : g_getenv("PATH");
@@ -47,7 +47,7 @@ char **command_line_argv(const char *line, const char *const *environment, const
     g_auto(GStrv) words = NULL;
     if (!strpbrk(line, "|&;<>()$`\\*?[]{}~!#\n") && g_shell_parse_argv(line, NULL, &words, NULL) &&
         !strchr(words[0], '=')) {
-        g_autofree char *program = find_program(words[0], environment, folder);
+        g_autofree char *program = program_find(words[0], environment, folder);
         if (program)
             return g_steal_pointer(&words);
     }
@@ -102,7 +102,7 @@ static bool receive_report(void *data) {
 }
 
 Process *process_new(const Command *command, GError **error) {
-    g_autofree char *program = find_program(command->argv[0], command->environment, command->folder);
+    g_autofree char *program = program_find(command->argv[0], command->environment, command->folder);
     if (!program) {
         fail(error, "%s is not installed, or not on PATH", command->argv[0]);
         return NULL;

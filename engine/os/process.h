@@ -54,6 +54,9 @@ bool exit_check(const Exit *exit, GError **error);
 /* Fails unless END is WAIT_DONE: "timed out", "was interrupted". */
 bool wait_check(WaitEnd end, GError **error);
 
+/* Where a shell with ENVIRONMENT in FOLDER would find the program NAME, or NULL. */
+char *program_find(const char *name, const char *const *environment, const char *folder);
+
 /* The arguments that run LINE: its words if it has no shell syntax, and otherwise bash with LINE. */
 char **command_line_argv(const char *line, const char *const *environment, const char *folder);
 

@@ -1,0 +1,81 @@
+#include "base/mask.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+typedef struct {
+    char *secret, *replacement;
+} Rule;
+
+struct Mask {
+    GArray *rules; /* longest first, in case one secret holds another */
+    char *home;
+};
+
+static void rule_clear(void *data) {
+    Rule *rule = data;
+    g_free(rule->secret);
+    g_free(rule->replacement);
+}
+
+Mask *mask_new(void) {
+    Mask *mask = g_new(Mask, 1);
+    mask->rules = g_array_new(FALSE, FALSE, sizeof(Rule));
+    g_array_set_clear_func(mask->rules, rule_clear);
+    mask->home = g_canonicalize_filename(g_get_home_dir(), "/");
+    return mask;
+}
+
+void mask_free(Mask *mask) {
+    g_array_unref(mask->rules);
+    g_free(mask->home);
+    g_free(mask);
+}
+
+static int longest_first(const void *a, const void *b) {
+    return (int)strlen(((const Rule *)b)->secret) - (int)strlen(((const Rule *)a)->secret);
+}
+
+static bool knows(const Mask *mask, const char *secret) {
+    for (size_t i = 0; i < mask->rules->len; i++)
+        if (g_str_equal(g_array_index(mask->rules, Rule, i).secret, secret))
+            return true;
+    return false;
+}
+
+void mask_add(Mask *mask, const char *name, const char *secret) {
+    g_auto(GStrv) lines = g_strsplit_set(secret, "\r\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (!*g_strstrip(*line))
+            continue;
+        Rule rule = {text_clean(*line, -1), g_strdup_printf("[%s]", name)};
+        if (knows(mask, rule.secret))
+            rule_clear(&rule);
+        else
+            g_array_append_val(mask->rules, rule);
+    }
+    g_array_sort(mask->rules, longest_first);
+}
+
+/* Not g_string_replace, which moves the rest of the text for each match. */
+static char *replace(const char *text, const char *old, const char *replacement, bool as_folder) {
+    GString *result = g_string_new(NULL);
+    for (const char *match; (match = strstr(text, old)); text = match + strlen(old)) {
+        char next = match[strlen(old)];
+        bool longer_name = as_folder && (g_ascii_isalnum(next) || next == '_' || next == '-');
+        g_string_append_len(result, text, match - text);
+        g_string_append(result, longer_name ? old : replacement);
+    }
+    return g_string_free(g_string_append(result, text), FALSE);
+}
+
+char *mask_apply(const Mask *mask, const char *text) {
+    g_autofree char *masked = g_strdup(text);
+    for (size_t i = 0; i < mask->rules->len; i++) {
+        const Rule *rule = &g_array_index(mask->rules, Rule, i);
+        g_autofree char *before = g_steal_pointer(&masked);
+        masked = replace(before, rule->secret, rule->replacement, false);
+    }
+    return mask->home[1] ? replace(masked, mask->home, "~", true) : g_steal_pointer(&masked);
+}

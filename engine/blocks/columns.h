@@ -1,0 +1,7 @@
+/* Options that name columns of the table in the option `data`. */
+#pragma once
+
+#include "blocks/evaluation.h"
+
+/* Adds a mistake for each column that OPTION names and the table is sure to lack. */
+void columns_check(Outcome *outcome, const char *option);

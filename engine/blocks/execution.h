@@ -1,0 +1,22 @@
+/* What a block needs in order to execute. Only run/ makes one. */
+#pragma once
+
+#include "blocks/evaluation.h"
+#include "os/shell.h"
+
+struct Execution {
+    const Plan *plan;
+    const char *work_folder, *notebook_folder; /* real paths */
+    Shell *shell;                              /* shell_command gives the folder and exports to inherit */
+    const Scope *scope;                        /* the values above the block */
+    const char *origin;                        /* of the block's measurements */
+    int64_t deadline_ns;
+    void (*advance)(double fraction_done);
+};
+
+/* Notes that RESULT rests on the file or folder PATH, which is absolute or relative to the notebook. */
+void execution_add_input(const Execution *execution, Result *result, const char *path);
+
+/* Prepares the command LINE with the shell's folder and exports. Without shell syntax, it runs without a
+ * shell. */
+Process *execution_prepare(const Execution *execution, const char *line, Capture *capture, GError **error);

@@ -1,0 +1,19 @@
+/* What a notebook's front matter means. */
+#pragma once
+
+#include "base/mistakes.h"
+#include "blocks/option.h"
+
+/* The options that it may hold, besides `params` and `execute`. */
+extern const Option front_matter_options[];
+
+/* A record of those options. Keys that are no slip for one of them belong to other tools, and are ignored. */
+Value *front_matter_read(const Setting *front_matter, Mistakes *mistakes);
+
+/* A record of the parameters. OVERRIDES, a record of text from the command line, may be NULL. */
+Value *front_matter_params(const Setting *front_matter, const Value *overrides, Mistakes *mistakes);
+
+/* What SETTING says without any names to look up: a number with its unit, a truth, a list, or else text. */
+Value *setting_literal(const Setting *setting);
+/* VALUE as a command finds it in its environment: a number in base units, a list with spaces between. */
+char *value_for_environment(const Value *value);

@@ -1,0 +1,9 @@
+/* The images that prose shows. */
+#pragma once
+
+#include "blocks/plan.h"
+
+/* Whether ADDRESS lies on another machine. A page makes no request, so such an image becomes a link. */
+bool image_is_remote(const char *address);
+/* The image at ADDRESS, relative to the file of PLACE, as a data: address. */
+char *image_embed(const Plan *plan, const char *address, Place place, GError **error);

@@ -1,0 +1,48 @@
+/* Kinds of block. A new kind is one file that defines a Kind, and one row in kind.c. */
+#pragma once
+
+#include "blocks/option.h"
+#include "model/record.h"
+
+typedef struct Block Block;
+typedef struct Outcome Outcome;
+typedef struct Execution Execution;
+typedef struct Display Display;
+
+typedef enum {
+    ROLE_EXECUTES, /* runs code: `run` records its result, and nothing else may execute it */
+    ROLE_COMPUTES, /* a function of the values above it */
+    ROLE_QUESTION, /* these three hold Markdown, and share names of their own */
+    ROLE_ANSWER,
+    ROLE_SOLUTION,
+} Role;
+
+enum { MOST_OPTION_GROUPS = 4 };
+
+typedef struct {
+    const char *name, *alias;
+    const char *summary;
+    Role role;
+    const char *language; /* its body is shown as code in this language, unless `echo` is off; or NULL */
+    bool body_is_options; /* its body is more options, which need no #| */
+    bool changes_shell;   /* all that executes below may rely on it, without naming it */
+    const Option *options[MOST_OPTION_GROUPS]; /* besides those of all blocks, and of all that execute */
+
+    /* Finds mistakes, and sets the outcome's value. For a kind that executes, that is a stand-in with the
+     * shape of what it will measure. An option may be a stand-in too. May be NULL. */
+    bool (*compute)(Outcome *outcome, Scope *scope, GError **error);
+    /* Values that its body takes from SCOPE, as text: when that changes, the block is stale. May be NULL. */
+    char *(*rests_on)(const Outcome *outcome, const Scope *scope);
+    /* Fills in RESULT, as far as it gets. It may fail having set the state to RESULT_SKIPPED. */
+    bool (*execute)(const Outcome *outcome, Execution *execution, Result *result, GError **error);
+    /* Adds exhibits, whatever the outcome's state. It executes nothing, and trusts nothing in the result. */
+    bool (*present)(const Outcome *outcome, Display *display, GError **error);
+} Kind;
+
+/* Ends with NULL. */
+extern const Kind *const kinds[];
+
+const Kind *kind_find(const char *name, GError **error);
+/* KIND's options in turn, its own first; NULL after the last. */
+const Option *kind_option(const Kind *kind, size_t index);
+const Option *kind_find_option(const Kind *kind, const char *name, GError **error);

@@ -1,0 +1,52 @@
+/* {calc}: names values, and shows the working. */
+#include "base/text.h"
+#include "blocks/display.h"
+#include "blocks/lines.h"
+#include "calc/working.h"
+#include "draw/value_html.h"
+
+enum { ROWS_SHOWN = 20 };
+
+static bool compute(Outcome *outcome, Scope *scope, GError **error) {
+    (void)error;
+    lines_evaluate(outcome, scope, true);
+    outcome->value = value_record();
+    for (size_t i = 0; i < outcome->lines->len; i++) {
+        const Line *line = outcome->lines->pdata[i];
+        if (line->name)
+            value_set(outcome->value, line->name, value_ref(line->value));
+    }
+    return true;
+}
+
+static void show_line(const Line *line, Display *display) {
+    g_autoptr(GString) html = g_string_new("<div class=\"calculation\"><div>");
+    working_append(html, line->name, line->expression, display->evaluation->scope, line->value);
+    if (line->value->type == VALUE_QUANTITY)
+        uncertainty_append_html(html, &line->value->quantity);
+    g_string_append(html, "</div>");
+    if (line->comment)
+        markup_printf(html, "<p class=\"remark\">%s</p>", line->comment);
+    if (line->value->type == VALUE_UNAVAILABLE)
+        markup_printf(html, "<p class=\"remark\">Unavailable: %s</p>", line->value->unavailable.reason);
+    g_string_append(html, "</div>\n");
+    display_add(display, EXHIBIT_MARKUP, NULL, html->str);
+    if (line->value->type == VALUE_TABLE)
+        display_table(display, line->name, value_ref(line->value), ROWS_SHOWN);
+}
+
+static bool present(const Outcome *outcome, Display *display, GError **error) {
+    (void)error;
+    for (size_t i = 0; outcome->lines && i < outcome->lines->len; i++) {
+        const Line *line = outcome->lines->pdata[i];
+        if (line->expression)
+            show_line(line, display);
+    }
+    return true;
+}
+
+const Kind kind_calc = {.name = "calc",
+                        .summary = "works out \"name = expression\" lines",
+                        .role = ROLE_COMPUTES,
+                        .compute = compute,
+                        .present = present};

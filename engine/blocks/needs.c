@@ -1,0 +1,78 @@
+#include "blocks/needs.h"
+
+#include "os/clock.h"
+#include "os/file.h"
+#include "profile/sampler.h"
+
+#include <linux/io_uring.h>
+#include <linux/perf_event.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static bool has_counters(GError **error) {
+    struct perf_event_attr event = {PERF_TYPE_HARDWARE, sizeof event, PERF_COUNT_HW_INSTRUCTIONS,
+                                    .exclude_kernel = 1, .exclude_hv = 1};
+    g_auto(Fd) fd = (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, 0);
+    return fd >= 0 ||
+           (sampler_available(error) && fail(error, "this machine has no hardware counters; in a VM, turn on "
+                                                    "its virtual PMU, or use real hardware"));
+}
+
+static bool has_namespaces(GError **error) {
+    Command command = {.argv =
+                           (const char *[]){"unshare", "--user", "--map-root-user", "--net", "true", NULL}};
+    return process_run(&command, clock_after_ns(10), NULL) ||
+           fail(error, "user namespaces are forbidden here; an administrator can allow them with sysctl "
+                       "kernel.apparmor_restrict_unprivileged_userns=0 (Ubuntu) or "
+                       "user.max_user_namespaces=1000, and a "
+                       "container needs --security-opt seccomp=unconfined");
+}
+
+static bool has_io_uring(GError **error) {
+    g_auto(Fd) fd = (int)syscall(SYS_io_uring_setup, 1, &(struct io_uring_params){0});
+    return fd >= 0 ||
+           fail(error, "io_uring is turned off here; an administrator can allow it with sysctl "
+                       "kernel.io_uring_disabled=0, and a container needs --security-opt seccomp=unconfined");
+}
+
+static bool is_root(GError **error) {
+    return geteuid() == 0 || fail(error, "it needs root; run perfnote with sudo");
+}
+
+const Ability abilities[] = {
+    {"sampling", "CPU profiles through perf_event_open", sampler_available},
+    {"counters", "hardware counters: cycles, instructions, misses", has_counters},
+    {"namespaces", "private networks without root", has_namespaces},
+    {"io_uring", "the io_uring system calls", has_io_uring},
+    {"root", "tracepoints and BPF", is_root},
+    {0},
+};
+
+/* Debian's package, where it is not named after the program. */
+static const char *package_of(const char *program) {
+    static const char *const packages[][2] = {
+        {"cc", "gcc"},           {"gnuplot", "gnuplot-nox"},
+        {"perf", "linux-perf"},  {"objdump", "binutils"},
+        {"gprof", "binutils"},   {"ms_print", "valgrind"},
+        {"mpstat", "sysstat"},   {"pidstat", "sysstat"},
+        {"iostat", "sysstat"},   {"sar", "sysstat"},
+        {"vmstat", "procps"},    {"pmap", "procps"},
+        {"ss", "iproute2"},      {"ip", "iproute2"},
+        {"bwrap", "bubblewrap"}, {"java", "default-jre-headless"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(packages); i++)
+        if (g_str_equal(program, packages[i][0]))
+            return packages[i][1];
+    return program;
+}
+
+bool need_is_met(const char *need, const Command *context, GError **error) {
+    for (const Ability *ability = abilities; ability->name; ability++)
+        if (g_str_equal(need, ability->name))
+            return ability->probe(error);
+    g_autofree char *path = program_find(need, context->environment, context->folder);
+    g_autofree char *program = g_path_get_basename(need);
+    return (path && access(path, X_OK) == 0) ||
+           fail(error, "%s is not installed; on Debian or Ubuntu: sudo apt install %s", need,
+                package_of(program));
+}

@@ -1,0 +1,55 @@
+#include "blocks/vet.h"
+
+#include "blocks/evaluation.h"
+#include "blocks/image.h"
+#include "calc/expression.h"
+
+static void vet_prose(const Prose *prose, const Evaluation *evaluation, Mistakes *mistakes) {
+    for (size_t i = 0; prose && i < prose->parts->len; i++) {
+        const Part *part = prose_part(prose, i);
+        g_autoptr(GError) error = NULL;
+        if (part->type == PART_CALC)
+            value_unref(expression_value(part->text, part->place, evaluation->scope, &error));
+        else if (part->type == PART_REFERENCE)
+            plan_cited(evaluation->plan, part->text, &error);
+        else if (part->type == PART_IMAGE && !image_is_remote(part->text))
+            g_free(image_embed(evaluation->plan, part->text, part->place, &error));
+        mistakes_take(mistakes, part->place, &error);
+    }
+}
+
+void plan_vet(const Plan *plan, const Value *params, Mistakes *mistakes) {
+    g_autoptr(Evaluation) evaluation = evaluation_new(plan, params, NULL, NULL);
+    vet_prose(plan->notebook->prose, evaluation, mistakes);
+    for (size_t i = 0; i < plan->blocks->len; i++) {
+        const Block *block = plan_block(plan, i);
+        Mistakes *list = block->kind && block->kind->role == ROLE_ANSWER ? plan->answer_mistakes : mistakes;
+        mistakes_add_all(list, evaluation_outcome(evaluation, block)->mistakes);
+        vet_prose(block->prose, evaluation, list);
+        vet_prose(block->figure_caption, evaluation, list);
+        vet_prose(block->table_caption, evaluation, list);
+    }
+}
+
+static void vet_paths(const Plan *plan, const Setting *setting, Mistakes *mistakes) {
+    for (size_t i = 0; setting && i < setting->items->len; i++)
+        vet_paths(plan, setting_item(setting, i), mistakes);
+    g_autofree char *path = setting && setting->text ? plan_path(plan, setting->text) : NULL;
+    if (path && !g_file_test(path, G_FILE_TEST_EXISTS))
+        mistakes_add(mistakes, setting->place, "there is no %s; paths start from the notebook's folder",
+                     path);
+}
+
+void plan_vet_files(const Plan *plan, Mistakes *mistakes) {
+    vet_paths(plan, setting_get(plan->notebook->front_matter, "files"), mistakes);
+    vet_paths(plan, setting_get(plan->notebook->front_matter, "workdir"), mistakes);
+    for (size_t i = 0; i < plan->blocks->len; i++) {
+        const Block *block = plan_block(plan, i);
+        for (size_t j = 0; block->kind && j < block->fence->options->items->len; j++) {
+            const Setting *setting = setting_item(block->fence->options, j);
+            const Option *option = kind_find_option(block->kind, setting->key, NULL);
+            if (option && option->type == OPTION_FILES)
+                vet_paths(plan, setting, mistakes);
+        }
+    }
+}

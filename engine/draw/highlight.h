@@ -1,0 +1,8 @@
+/* Syntax highlighting. */
+#pragma once
+
+#include <glib.h>
+
+/* Appends CODE as escaped HTML, with a span around each token that LANGUAGE colours. An unknown language, or
+ * NULL, colours nothing. */
+void highlight_append(GString *html, const char *code, const char *language);

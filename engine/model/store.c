@@ -1,0 +1,131 @@
+#include "model/store.h"
+
+#include "os/file.h"
+#include "os/path.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+/* Holds the way from the store to its notebook, so that a project can be moved as a whole. */
+static const char marker_name[] = ".perfnote";
+
+struct Store {
+    char *folder, *page;
+    Fd lock;
+};
+
+static char *way_to_notebook(const Store *store, const char *notebook_path) {
+    g_autofree char *out = g_path_get_dirname(store->folder);
+    g_autofree char *from = path_real(out);
+    g_autofree char *to = path_real(notebook_path);
+    g_autofree char *way = from && to ? path_relative(from, to) : g_strdup(notebook_path);
+    return g_strconcat("../", way, "\n", NULL);
+}
+
+static bool create(const Store *store, const char *notebook_path, GError **error) {
+    g_autofree char *out = g_path_get_dirname(store->folder);
+    if (!folder_create(out, error))
+        return false;
+    g_autoptr(Archive) files = archive_new();
+    archive_add(files, marker_name, way_to_notebook(store, notebook_path));
+    return archive_write(files, store->folder, error);
+}
+
+static bool check_marker(const Store *store, const char *marker, const char *notebook_path, GError **error) {
+    g_autofree char *found = file_read_text(marker, PATH_MAX, NULL);
+    if (!found || g_file_test(store->folder, G_FILE_TEST_IS_SYMLINK))
+        return fail(error, "%s is in the way, and perfnote did not make it; move it, or give -o DIR",
+                    store->folder);
+    g_autofree char *expected = way_to_notebook(store, notebook_path);
+    if (!g_str_equal(found, expected))
+        return fail(error, "%s belongs to another notebook, %s/%s; move it, or give -o DIR", store->folder,
+                    store->folder, g_strchomp(found));
+    return true;
+}
+
+Store *store_open(const char *out, const char *name, const char *notebook_path, StoreAccess access,
+                  GError **error) {
+    g_autoptr(Store) store = g_new(Store, 1);
+    store->folder = g_build_filename(out, name, NULL);
+    store->page = g_strconcat(store->folder, ".html", NULL);
+    store->lock = -1;
+    struct stat status;
+    if (lstat(store->folder, &status) != 0) {
+        if (access == STORE_READ)
+            return g_steal_pointer(&store);
+        if (!create(store, notebook_path, error))
+            return NULL;
+    }
+    g_autofree char *marker = g_build_filename(store->folder, marker_name, NULL);
+    if (!check_marker(store, marker, notebook_path, error))
+        return NULL;
+    if (access == STORE_RUN) {
+        store->lock = open(marker, O_RDWR | O_CLOEXEC);
+        if (store->lock < 0) {
+            fail_errno(error, "cannot write to %s", store->folder);
+            return NULL;
+        }
+        if (flock(store->lock, LOCK_EX | LOCK_NB) != 0) {
+            fail(error, "another run is using %s; wait for it, or give -o DIR", store->folder);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&store);
+}
+
+void store_free(Store *store) {
+    fd_clear(&store->lock);
+    g_free(store->folder);
+    g_free(store->page);
+    g_free(store);
+}
+
+const char *store_page(const Store *store) {
+    return store->page;
+}
+
+char *store_folder(const Store *store, const char *part, GError **error) {
+    g_autofree char *path = g_build_filename(store->folder, part, NULL);
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
+        fail(error, "%s is a link, which perfnote does not follow; remove it", path);
+        return NULL;
+    }
+    return folder_create(path, error) ? g_steal_pointer(&path) : NULL;
+}
+
+char *store_fresh_work_folder(const Store *store, GError **error) {
+    g_autofree char *path = g_build_filename(store->folder, "work", NULL);
+    return tree_remove(path, error) && folder_create(path, error) ? path_real(path) : NULL;
+}
+
+/* Records are numbered, not dated, so that a clock that is set back cannot hide the newest. 0 if none. */
+static guint64 newest_number(const Store *store) {
+    g_autofree char *folder = g_build_filename(store->folder, "records", NULL);
+    g_autoptr(GPtrArray) names = folder_list(folder, NULL);
+    guint64 newest = 0;
+    for (size_t i = 0; names && i < names->len; i++) {
+        guint64 number;
+        if (g_ascii_string_to_unsigned(names->pdata[i], 10, 1, G_MAXINT32, &number, NULL))
+            newest = MAX(newest, number);
+    }
+    return newest;
+}
+
+static char *record_folder(const Store *store, guint64 number) {
+    return g_strdup_printf("%s/records/%04" G_GUINT64_FORMAT, store->folder, number);
+}
+
+bool store_newest(const Store *store, Record **record, GError **error) {
+    guint64 number = newest_number(store);
+    g_autofree char *folder = record_folder(store, number);
+    *record = number ? record_read(folder, error) : NULL;
+    return !number || *record;
+}
+
+bool store_add(const Store *store, Archive *record, GError **error) {
+    g_autofree char *records = store_folder(store, "records", error);
+    g_autofree char *folder = record_folder(store, newest_number(store) + 1);
+    return records && archive_write(record, folder, error);
+}

@@ -1,0 +1,29 @@
+/* The folder out/NAME of one notebook: its records, figures and work folder. */
+#pragma once
+
+#include "model/record.h"
+
+typedef struct Store Store;
+
+typedef enum {
+    STORE_READ,  /* creates nothing */
+    STORE_WRITE, /* creates the folder if it is missing */
+    STORE_RUN,   /* and locks it against other runs */
+} StoreAccess;
+
+/* Refuses a folder that is another notebook's, or that perfnote did not make. */
+Store *store_open(const char *out, const char *name, const char *notebook_path, StoreAccess access,
+                  GError **error);
+void store_free(Store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
+
+/* out/NAME.html. Borrowed. */
+const char *store_page(const Store *store);
+/* The path of the folder PART within the store, which is created if it is missing and is never a link. */
+char *store_folder(const Store *store, const char *part, GError **error);
+/* The real path of a new, empty work folder, which replaces the last. */
+char *store_fresh_work_folder(const Store *store, GError **error);
+
+/* Sets *RECORD to the newest record, or to NULL if there is none. */
+bool store_newest(const Store *store, Record **record, GError **error);
+bool store_add(const Store *store, Archive *record, GError **error);

@@ -1,0 +1,63 @@
+#include "os/machine.h"
+
+#include "os/file.h"
+
+#include <errno.h>
+#include <gnu/libc-version.h>
+#include <math.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+/* What the group in PATTERN first matches in TEXT. */
+static char *first_match(const char *text, const char *pattern) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return text && g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+int machine_cpus(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                               : (int)g_get_num_processors();
+}
+
+Machine machine_describe(void) {
+    g_autofree char *processors = file_read_kernel("/proc/cpuinfo");
+    g_autofree char *huge_pages = file_read_kernel("/sys/kernel/mm/transparent_hugepage/enabled");
+    g_autofree char *hypervisor = first_match(processors, "^flags.* (hypervisor)\\b");
+    struct utsname names;
+    uname(&names);
+    double load = NAN;
+    getloadavg(&load, 1);
+    return (Machine){.processor = first_match(processors, "^model name\\s*: (.+)"),
+                     .architecture = g_strdup(names.machine),
+                     .system = g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME),
+                     .kernel = g_strconcat(names.sysname, " ", names.release, NULL),
+                     .libc = g_strconcat("glibc ", gnu_get_libc_version(), NULL),
+                     .governor = file_read_kernel("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor"),
+                     .huge_pages = first_match(huge_pages, "\\[(\\w+)\\]"),
+                     .virtual = hypervisor != NULL,
+                     .memory_bytes = (double)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
+                     .load_average = load,
+                     .cpus = machine_cpus()};
+}
+
+void machine_clear(Machine *machine) {
+    char *texts[] = {machine->processor, machine->architecture, machine->system,    machine->kernel,
+                     machine->libc,      machine->governor,     machine->huge_pages};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+}
+
+/* An abstract socket's name is shared by all users, and vanishes with its process. */
+int machine_claim(void) {
+    struct sockaddr_un name = {AF_UNIX, "\0perfnote is measuring"};
+    int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+    if (bind(fd, (struct sockaddr *)&name, sizeof name) != 0 && errno == EADDRINUSE)
+        fd_clear(&fd);
+    return fd;
+}

@@ -1,0 +1,24 @@
+/* One bash that lasts. It starts when first needed, and again after a script has ended it. */
+#pragma once
+
+#include "os/process.h"
+
+typedef struct Shell Shell;
+
+Shell *shell_new(const char *folder, const char *const *environment);
+/* Lets bash run its EXIT trap, then ends whatever it left running. */
+void shell_free(Shell *shell);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shell, shell_free)
+
+typedef struct {
+    int status; /* -1 if the script did not come to an end */
+    int line;   /* of the command that failed, from 1; 0 if it is not known */
+    double wall_s;
+    Capture *capture; /* what it printed; borrowed until the next run. NULL if bash could not start */
+} ScriptEnd;
+
+/* Runs SCRIPT with errexit and pipefail, forgiving SIGPIPE. Fails unless it ends with status 0 in time. */
+bool shell_run(Shell *shell, const char *script, int64_t deadline_ns, ScriptEnd *end, GError **error);
+
+/* A command without arguments that has the shell's folder and exports. Valid until the next run. */
+Command shell_command(Shell *shell);

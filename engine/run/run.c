@@ -1,0 +1,194 @@
+#include "run/run.h"
+
+#include "blocks/needs.h"
+#include "model/format.h"
+#include "os/clock.h"
+#include "os/file.h"
+#include "os/machine.h"
+#include "os/path.h"
+#include "run/setup.h"
+
+#include <string.h>
+
+typedef struct {
+    const RunRequest *request;
+    Execution execution;
+    Record *record;
+    Mask *mask;
+    GPtrArray *unfinished; /* the outcomes above that executed and are not done */
+    size_t looked_at;      /* how many outcomes were considered for that list */
+} Run;
+
+/* A block depends on those that it names, and on every shell block that failed above it, since what that one
+ * left undone could be anything. Gives the first that did not finish. */
+static const Outcome *unmet_dependency(Run *run, const Evaluation *evaluation, const Block *block) {
+    for (; run->looked_at < evaluation->outcomes->len; run->looked_at++) {
+        Outcome *above = evaluation->outcomes->pdata[run->looked_at];
+        bool excused = above->state == OUTCOME_FAILED && option_is_true(above->options, "error");
+        if (above->fingerprint && above->state != OUTCOME_DONE && !excused)
+            g_ptr_array_add(run->unfinished, above);
+    }
+    for (size_t i = 0; i < run->unfinished->len; i++) {
+        const Outcome *above = run->unfinished->pdata[i];
+        if ((above->block->kind->changes_shell && above->state != OUTCOME_SKIPPED) ||
+            (above->block->name && block_mentions(block, above->block->name)))
+            return above;
+    }
+    return NULL;
+}
+
+/* If not, sets the result's state and fails with the reason. */
+static bool may_execute(Run *run, const Evaluation *evaluation, const Outcome *outcome, Result *result,
+                        GError **error) {
+    const Outcome *unmet = unmet_dependency(run, evaluation, outcome->block);
+    result->state = unmet && unmet->state == OUTCOME_SKIPPED ? RESULT_SKIPPED : RESULT_NOT_RUN;
+    if (loop_interrupted())
+        return fail(error, "the run was interrupted");
+    if (unmet) {
+        g_autofree char *title = block_title(unmet->block);
+        if (unmet->state == OUTCOME_SKIPPED)
+            return fail(error, "it needs %s, which was skipped: %.400s", title, unmet->message);
+        return fail(error, "it depends on %s above, which %s", title,
+                    unmet->state == OUTCOME_FAILED ? "failed" : "was not run");
+    }
+    result->state = RESULT_SKIPPED;
+    g_auto(GStrv) needs = option_words(outcome->options, "needs");
+    for (char **need = needs; *need; need++) {
+        Command context = shell_command(run->execution.shell);
+        if (!need_is_met(*need, &context, error))
+            return false;
+    }
+    result->state = RESULT_DONE;
+    return true;
+}
+
+static void add_inputs(Run *run, const Value *options, const char *option, Result *result) {
+    g_auto(GStrv) files = option_words(options, option);
+    for (char **file = files; *file; file++)
+        execution_add_input(&run->execution, result, *file);
+}
+
+/* The commonest stumble: commands run in the work folder, not beside the notebook. */
+static char *file_beside_notebook(Run *run, const Block *block) {
+    const char *folder = shell_command(run->execution.shell).folder;
+    g_auto(GStrv) words = g_strsplit_set(block->fence->body, " \t\n\"';|&<>()=", 10000);
+    for (char **word = words; *word; word++) {
+        g_autofree char *beside = g_build_filename(run->execution.notebook_folder, *word, NULL);
+        g_autofree char *here = g_build_filename(folder, *word, NULL);
+        if (**word != '/' && !g_str_equal(*word, "out") && g_file_test(beside, G_FILE_TEST_EXISTS) &&
+            !g_file_test(here, G_FILE_TEST_EXISTS))
+            return g_strdup(*word);
+    }
+    return NULL;
+}
+
+static char *explain_failure(Run *run, const Outcome *outcome, const GError *error) {
+    if (g_str_has_suffix(error->message, "timed out")) {
+        g_autofree char *limit = format_value(value_get(outcome->options, "timeout"));
+        return g_strdup_printf("%s after %s; if it needs longer, raise its timeout", error->message, limit);
+    }
+    g_autofree char *file = loop_interrupted() || !outcome->block->kind->language
+                                ? NULL
+                                : file_beside_notebook(run, outcome->block);
+    if (!file)
+        return g_strdup(error->message);
+    return g_strdup_printf(
+        "%s; %s lies beside the notebook, but commands run in a work folder: list it under \"files:\" "
+        "in the front matter, or write \"$NOTEBOOK_DIR/%s\"",
+        error->message, file, file);
+}
+
+static void execute(Run *run, const Evaluation *evaluation, const Outcome *outcome, Result *result) {
+    const Block *block = outcome->block;
+    g_autofree char *origin = g_strdup_printf("%.8s at %.6f", outcome->fingerprint, run->record->started_s);
+    run->execution.origin = origin;
+    run->execution.scope = evaluation->scope;
+    run->execution.deadline_ns = clock_after_ns(value_get_number(outcome->options, "timeout"));
+    int64_t start_ns = clock_now_ns();
+    g_autoptr(GError) error = NULL;
+    bool done = block->kind->execute(outcome, &run->execution, result, &error);
+    result->duration_s = clock_since_s(start_ns);
+    if (done)
+        return;
+    if (result->state == RESULT_DONE)
+        result->state = RESULT_FAILED;
+    result->message =
+        result->state == RESULT_FAILED ? explain_failure(run, outcome, error) : g_strdup(error->message);
+}
+
+/* A block may export a secret that the engine's own environment lacks. */
+static void learn_secrets(Run *run) {
+    g_auto(GStrv) names = option_words(run->request->plan->front, "secrets");
+    for (char **name = names; *name; name++) {
+        const char *secret =
+            g_environ_getenv((char **)shell_command(run->execution.shell).environment, *name);
+        if (secret)
+            mask_add(run->mask, *name, secret);
+    }
+}
+
+static Result *executed_result(const Evaluation *evaluation, const Outcome *outcome, char **why, void *data) {
+    (void)why;
+    Run *run = data;
+    const Block *block = outcome->block;
+    Result *result = result_new(block->kind->name, block->name, outcome->fingerprint);
+    result->started_s = clock_date_s();
+    if (run->record->results->len == 0)
+        add_inputs(run, evaluation->plan->front, "files", result);
+    const Option *option;
+    for (size_t i = 0; (option = kind_option(block->kind, i)); i++)
+        if (option->type == OPTION_FILES)
+            add_inputs(run, outcome->options, option->name, result);
+
+    run->request->progress->begin(block);
+    g_autoptr(GError) error = NULL;
+    if (may_execute(run, evaluation, outcome, result, &error))
+        execute(run, evaluation, outcome, result);
+    else
+        result->message = g_strdup(error->message);
+    learn_secrets(run);
+    /* The record masks all that it holds, but this is also shown at once. */
+    g_autofree char *unmasked = result->output;
+    result->output = unmasked ? mask_apply(run->mask, unmasked) : NULL;
+    run->request->progress->end(block, result);
+    g_ptr_array_add(run->record->results, result_ref(result));
+    return result;
+}
+
+static void execute_all(Run *run) {
+    const RunRequest *request = run->request;
+    const char *workdir = value_get_text(request->plan->front, "workdir");
+    g_autofree char *folder =
+        workdir ? g_canonicalize_filename(workdir, run->execution.notebook_folder) : NULL;
+    g_auto(GStrv) environment = setup_environment(&run->execution, request->params);
+    g_autoptr(Shell) shell =
+        shell_new(folder ? folder : run->execution.work_folder, (const char **)environment);
+    run->execution.shell = shell;
+    learn_secrets(run);
+    evaluation_free(evaluation_new(request->plan, request->params, executed_result, run));
+}
+
+Archive *run_notebook(const RunRequest *request, GError **error) {
+    g_autofree char *work_folder = store_fresh_work_folder(request->store, error);
+    g_autofree char *notebook_folder = path_real(request->plan->notebook->folder);
+    if (!work_folder || !setup_files(request->plan, work_folder, error))
+        return NULL;
+    g_auto(Fd) claim = machine_claim();
+    if (claim < 0)
+        request->progress->warn(
+            "another perfnote is measuring on this machine, and each will disturb the other");
+
+    int64_t start_ns = clock_now_ns();
+    g_autoptr(Record) record = record_new();
+    record->program_version = g_strdup(PERFNOTE_VERSION);
+    record->started_s = clock_date_s();
+    record->machine = setup_machine_facts();
+    record->overrides = value_ref(request->overrides);
+    g_autoptr(Mask) mask = mask_new();
+    g_autoptr(GPtrArray) unfinished = g_ptr_array_new();
+    Execution execution = {request->plan, work_folder, notebook_folder,
+                           .advance = request->progress->advance};
+    execute_all(&(Run){request, execution, record, mask, unfinished, 0});
+    record->duration_s = clock_since_s(start_ns);
+    return record_to_archive(record, mask);
+}

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# The bash that runs a notebook's sh blocks. The engine's half is engine/os/shell.c.
+#
+# A request, on descriptor 59, is a length in ten digits and then a script. The reply is "STATUS LINE" and two
+# NULs. For an empty script, the folder and each export come first, each followed by a NUL.
+#
+# errexit is on, so `set +e` means what it always does. But it would end the shell and lose its state, so the
+# ERR trap turns it off just in time, and unwinds to the loop instead.
+# shellcheck disable=SC2016,SC2034
+
+# Sets __perfnote_next to what the trap does next, which must happen outside this function.
+__perfnote_judge() {
+    local status=$1 line=$2 each broken_pipe=$(($1 == 141))
+    shift 2
+    for each; do
+        [[ $each == 0 || $each == 141 ]] || broken_pipe=0
+    done
+    __perfnote_next=
+    if [[ $- != *e* && $__perfnote_status == 0 ]]; then
+        return
+    elif ((broken_pipe)); then
+        __perfnote_next='set +e; trap "set -e; trap - DEBUG" DEBUG'
+    elif ((BASH_SUBSHELL == 0)); then
+        __perfnote_status=$status __perfnote_line=$line
+        __perfnote_next='set +e; continue 9999'
+        [[ -z ${FUNCNAME[1]-} ]] || __perfnote_next="set +e; return $status"
+    fi
+}
+
+__perfnote_next_script() {
+    local length
+    while :; do
+        [[ -z ${__perfnote_status-} ]] || builtin printf '%d %d\0\0' "$__perfnote_status" "$__perfnote_line" >&59
+        __perfnote_status=0 __perfnote_line=0
+        builtin read -r -u 59 -N 10 length || return
+        if ((10#$length > 0)); then
+            LC_ALL=C builtin read -r -u 59 -N $((10#$length)) __perfnote_script
+            set -e
+            return
+        fi
+        builtin printf '%s\0' "$PWD" >&59
+        /usr/bin/env -0 >&59
+    done
+}
+
+set -E -o pipefail
+trap '{ __perfnote_judge $? $LINENO "${PIPESTATUS[@]}"; } 2>/dev/null; eval "$__perfnote_next"' ERR
+
+# Not a function, because a script's `declare` must outlast its block.
+__perfnote_loop='while __perfnote_next_script 2>/dev/null; do eval "$__perfnote_script" 59<&-; done'
