@@ -19,9 +19,12 @@ __perfnote_judge() {
     if [[ $- != *e* && $__perfnote_status == 0 ]]; then
         return
     elif ((broken_pipe)); then
-        __perfnote_next='set +e; trap "set -e; trap - DEBUG" DEBUG'
+        # Off until the next command, which -T extends to one in a subshell.
+        __perfnote_next='set +e -T; trap "{ set -e +T; trap - DEBUG; } 2>/dev/null" DEBUG'
     elif ((BASH_SUBSHELL == 0)); then
         __perfnote_status=$status __perfnote_line=$line
+        # Outside the script, where the descriptor is open, only its last status is known.
+        [[ ! -e /dev/fd/59 ]] || __perfnote_line=0
         __perfnote_next='set +e; continue 9999'
         [[ -z ${FUNCNAME[1]-} ]] || __perfnote_next="set +e; return $status"
     fi
@@ -34,7 +37,8 @@ __perfnote_next_script() {
         __perfnote_status=0 __perfnote_line=0
         builtin read -r -u 59 -N 10 length || return
         if ((10#$length > 0)); then
-            LC_ALL=C builtin read -r -u 59 -N $((10#$length)) __perfnote_script
+            LC_ALL=C builtin read -r -u 59 -N "$((10#$length))" __perfnote_script
+            export -n __perfnote_{script,status,line,next}
             set -e
             return
         fi
@@ -44,7 +48,8 @@ __perfnote_next_script() {
 }
 
 set -E -o pipefail
-trap '{ __perfnote_judge $? $LINENO "${PIPESTATUS[@]}"; } 2>/dev/null; eval "$__perfnote_next"' ERR
+trap '{ __perfnote_judge "$?" "$LINENO" "${PIPESTATUS[@]}"; eval "$__perfnote_next"; } 2>/dev/null' ERR
 
-# Not a function, because a script's `declare` must outlast its block.
-__perfnote_loop='while __perfnote_next_script 2>/dev/null; do eval "$__perfnote_script" 59<&-; done'
+# Not a function, because a script's `declare` must outlast its block. Only the script has a standard error, so
+# that `set -x` traces nothing else.
+__perfnote_loop='while __perfnote_next_script; do eval "$__perfnote_script" 2>&58 58>&- 59<&-; done 58>&2 2>/dev/null'

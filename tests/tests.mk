@@ -1,11 +1,26 @@
 # Tests, linters and benchmarks. Included by the Makefile.
+# `make test` does everything. Its parts install nothing: lint, test-unit, test-e2e, test-browser, test-sanitized.
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(OUT)/tests/%,$(wildcard tests/unit/*_test.c))
 UNIT_SUPPORT := $(patsubst %.c,$(OUT)/obj/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
-C_FILES := $(shell find engine subjects tests -name '*.[ch]' -not -path 'tests/cases/*')
-SCRIPTS := $(shell grep -rlE '^.!/usr/bin/env bash' .ci scripts tests)
+C_FILES := $(shell find $(wildcard engine subjects tests) -name '*.[ch]' -not -path 'tests/cases/*')
+SCRIPTS := $(shell grep -rlE '^.!/usr/bin/env bash' .ci scripts templates tests)
+E2E_TESTS ?= $(wildcard tests/e2e/*.test.js)
 
-.PHONY: test test-unit lint lint-c format bench
+SUBMAKE = $(MAKE) --no-print-directory
+SANITIZED := OUT=$(OUT)/sanitized CFLAGS='-O1 -g' SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all'
+NODE_TEST := node --test --test-reporter=spec
+
+.PHONY: test test-programs test-unit test-e2e test-browser test-sanitized lint lint-all lint-c lint-js lint-sh \
+    format bench
+
+# The tests themselves run one after another, because some of them measure.
+test:
+	@scripts/install-packages test
+	@$(SUBMAKE) -j$(JOBS) WERROR=-Werror test-programs lint-all
+	@$(SUBMAKE) -j1 test-unit test-e2e test-browser test-sanitized
+
+test-programs: all $(UNIT_TESTS)
 
 $(OUT)/tests/%: $(OUT)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(ARCHIVE) | $(HELPERS)
 	@mkdir -p $(@D)
@@ -14,6 +29,24 @@ $(OUT)/tests/%: $(OUT)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(ARCHIVE) | $(HELPERS
 test-unit: $(UNIT_TESTS)
 	@set -e; for test in $^; do $$test; done
 
+# Tests the installed program, from a folder that every user can read.
+test-e2e: all
+	@prefix=$$(mktemp -d) && trap 'rm -rf "$$prefix"' EXIT && chmod 755 "$$prefix" && \
+	    (umask 022 && $(SUBMAKE) -s install DESTDIR= PREFIX="$$prefix") && \
+	    PERFNOTE="$$prefix/bin/perfnote" PERFNOTE_SANITIZED=$(if $(SANITIZE),yes) $(NODE_TEST) $(E2E_TESTS)
+
+test-browser: all
+	@PERFNOTE=$(PROGRAM) $(NODE_TEST) $(wildcard tests/browser/*.test.js)
+
+test-sanitized:
+	@$(SUBMAKE) -j$(JOBS) $(SANITIZED) test-programs
+	@$(SUBMAKE) -j1 $(SANITIZED) test-unit test-e2e
+
+lint:
+	@$(SUBMAKE) -j$(JOBS) lint-all
+
+lint-all: lint-c lint-js lint-sh
+
 $(OUT)/lint/%.tidy: %.c .clang-tidy $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(DIALECT) $(INCLUDES) >$@.log 2>&1 || { cat $@.log; exit 1; }
@@ -21,6 +54,13 @@ $(OUT)/lint/%.tidy: %.c .clang-tidy $(filter %.h,$(C_FILES))
 
 lint-c: $(patsubst %.c,$(OUT)/lint/%.tidy,$(filter %.c,$(C_FILES)))
 	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-js:
+	node_modules/.bin/eslint .
+	node_modules/.bin/tsc
+
+lint-sh:
+	shellcheck $(SCRIPTS)
 
 format:
 	@clang-format -i $(C_FILES)

@@ -144,9 +144,9 @@ bool column_unit(const Column *column, Unit *unit) {
 Column *column_pick(const Column *column, const guint32 *rows, size_t count) {
     Column *picked = column_new(column->type, column->unit);
     for (size_t i = 0; i < count; i++) {
-        if (column->numbers)
+        if (picked->numbers)
             column_add_number(picked, column_number(column, rows[i]));
-        else if (column->codes)
+        else if (picked->codes)
             column_add_text(picked, column_text(column, rows[i]));
         else
             column_add(picked, column_get(column, rows[i]));

@@ -93,15 +93,17 @@ static WaitEnd ask(Shell *shell, const char *script, int64_t deadline_ns) {
     return loop_wait_either(&shell->replied, process_ended(shell->process), deadline_ns);
 }
 
-static bool explain_exit(Shell *shell, int64_t deadline_ns, ScriptEnd *end, GError **error) {
+static bool explain_exit(Shell *shell, const char *script, int64_t deadline_ns, ScriptEnd *end,
+                         GError **error) {
     Exit exit;
     if (!process_wait(shell->process, deadline_ns, &exit, error))
         return false;
     end->status = exit.status;
     if (exit.signal)
         return exit_check(&exit, error);
-    return fail(error, "ended the shell, with status %d; to leave early, put the commands in ( )",
-                exit.status);
+    /* A syntax error, or an unset variable under `set -u`, ends bash too, and bash has said so. */
+    return fail(error, "ended the shell, with status %d%s", exit.status,
+                strstr(script, "exit") ? "; to leave early, put the commands in ( )" : "");
 }
 
 bool shell_run(Shell *shell, const char *script, int64_t deadline_ns, ScriptEnd *end, GError **error) {
@@ -117,7 +119,7 @@ bool shell_run(Shell *shell, const char *script, int64_t deadline_ns, ScriptEnd 
     if (wait_check(waited, error)) {
         if (reply_is_whole(shell->reply) && sscanf(shell->reply->str, "%d %d", &end->status, &end->line) == 2)
             return exit_check(&(Exit){.status = end->status}, error);
-        explain_exit(shell, deadline_ns, end, error);
+        explain_exit(shell, script, deadline_ns, end, error);
     }
     stop(shell);
     return false;
