@@ -1,0 +1,29 @@
+// The lab book, and a profile whose true answer is known.
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { test } from "node:test";
+import { Sandbox, block } from "./sandbox.js";
+
+for (const name of readdirSync("notebooks").filter((file) => file.endsWith(".md"))) {
+  test(`notebooks/${name} passes, in both editions`, () => {
+    const sandbox = new Sandbox().copy("notebooks", "notebooks").copy("subjects", "subjects");
+    const teachers = sandbox.read(sandbox.expect(`perfnote run --solutions notebooks/${name}`).stdout.trim());
+    const students = sandbox.read(sandbox.expect(`perfnote render notebooks/${name}`).stdout.trim());
+    assert.match(teachers, /<\/html>\s*$/);
+    assert.doesNotMatch(students, /BEGIN SOLUTION/);
+  });
+}
+
+test("60, 30 and 10% under three callers of libc are found within 3 points", () => {
+  const sandbox = new Sandbox({
+    "nb.md":
+      block("c callers file=callers.c") + block("profile direct", "./callers") + block("profile wrapped", "sh -c ./callers"),
+  }).copy("tests/subjects");
+  sandbox.expect("perfnote run --strict nb.md");
+  for (const profile of ["direct", "wrapped"]) {
+    for (const [caller, truth] of Object.entries({ sixty: 0.6, thirty: 0.3, ten: 0.1 })) {
+      const share = sandbox.value(`share(${profile}, "${caller}")`).value;
+      assert.ok(Math.abs(share - truth) <= 0.03, `${caller} has ${share} of ${profile}`);
+    }
+  }
+});
