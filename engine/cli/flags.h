@@ -1,0 +1,21 @@
+/* The flags that several commands share. A command lists the groups that it takes. */
+#pragma once
+
+#include <glib.h>
+
+/* Text is NULL where the flag was not given. */
+typedef struct {
+    char *out;
+    char **params;
+    char *answers, *root;
+    char *templates;
+    gboolean solutions, strict;
+} Flags;
+
+extern Flags flags;
+
+extern const GOptionEntry notebook_flags[]; /* how a notebook is read */
+extern const GOptionEntry store_flags[];    /* where its records are */
+extern const GOptionEntry page_flags[];     /* how its page is made */
+
+const char *flags_out_folder(void);

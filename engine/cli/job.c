@@ -1,0 +1,127 @@
+#include "cli/job.h"
+
+#include "blocks/front_matter.h"
+#include "blocks/stale.h"
+#include "blocks/vet.h"
+#include "cli/flags.h"
+#include "cli/progress.h"
+#include "os/file.h"
+#include "os/path.h"
+
+#include <string.h>
+
+static char *project_root(GError **error) {
+    if (!flags.root)
+        return path_project_root();
+    if (g_file_test(flags.root, G_FILE_TEST_IS_DIR))
+        return path_real(flags.root);
+    fail(error, "--root %s: there is no such folder", flags.root);
+    return NULL;
+}
+
+static Store *open_store(const Job *job, StoreAccess access, GError **error) {
+    const Notebook *notebook = job->plan->notebook;
+    return store_open(flags_out_folder(), notebook->name, notebook->path, access, error);
+}
+
+/* Even a run looks at its store first, so that a folder in the way stops it before anything has run. */
+static bool find_record(Job *job, GError **error) {
+    if (job->purpose == JOB_CHECK)
+        return true;
+    g_autoptr(Store) store = open_store(job, STORE_READ, error);
+    return store && (job->purpose == JOB_RUN || store_newest(store, &job->record, error));
+}
+
+/* An override that the notebook no longer accepts is dropped: its results are stale, but it is not wrong. */
+static Value *recorded_overrides(const Job *job) {
+    Value *accepted = value_record();
+    for (size_t i = 0; job->record && i < value_field_count(job->record->overrides); i++) {
+        const Field *override = value_field(job->record->overrides, i);
+        g_autoptr(Value) alone = value_record();
+        value_set(alone, override->name, value_ref(override->value));
+        g_autoptr(Mistakes) mistakes = mistakes_new();
+        value_unref(front_matter_params(job->plan->notebook->front_matter, alone, mistakes));
+        if (!mistakes_count(mistakes))
+            value_set(accepted, override->name, value_ref(override->value));
+    }
+    return accepted;
+}
+
+static void add_given_overrides(Value *overrides, Mistakes *mistakes) {
+    for (char **param = flags.params; param && *param; param++) {
+        g_auto(GStrv) sides = g_strsplit(*param, "=", 2);
+        if (g_strv_length(sides) == 2 && g_utf8_validate(*param, -1, NULL))
+            value_set(overrides, sides[0], value_text(sides[1]));
+        else
+            mistakes_add(mistakes, (Place){0}, "perfnote: -P %s: write -P NAME=VALUE, in UTF-8", *param);
+    }
+}
+
+static void load(Job *job, const char *path, Mistakes *mistakes) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *root = project_root(&error);
+    job->plan = root ? plan_load(path, flags.answers, root, mistakes) : NULL;
+    if (job->plan) {
+        find_record(job, &error);
+        job->overrides = recorded_overrides(job);
+        add_given_overrides(job->overrides, mistakes);
+        job->params = front_matter_params(job->plan->notebook->front_matter, job->overrides, mistakes);
+        plan_vet(job->plan, job->params, mistakes);
+        if (job->purpose == JOB_CHECK || job->purpose == JOB_RUN)
+            plan_vet_files(job->plan, mistakes);
+        if (job->purpose == JOB_CHECK)
+            mistakes_add_all(mistakes, job->plan->answer_mistakes);
+    }
+    if (error)
+        mistakes_add(mistakes, (Place){0}, "perfnote: %s", error->message);
+}
+
+Job *job_load(const char *path, JobPurpose purpose, Mistakes *mistakes) {
+    g_autoptr(Job) job = g_new0(Job, 1);
+    job->purpose = purpose;
+    g_autoptr(Mistakes) own = mistakes_new();
+    load(job, path, own);
+    mistakes_add_all(mistakes, own);
+    return mistakes_count(own) ? NULL : g_steal_pointer(&job);
+}
+
+void job_free(Job *job) {
+    g_clear_pointer(&job->report, report_free);
+    g_clear_pointer(&job->evaluation, evaluation_free);
+    g_clear_pointer(&job->record, record_free);
+    g_clear_pointer(&job->store, store_free);
+    g_clear_pointer(&job->params, value_unref);
+    g_clear_pointer(&job->overrides, value_unref);
+    g_clear_pointer(&job->plan, plan_free);
+    g_free(job);
+}
+
+bool job_open_store(Job *job, GError **error) {
+    job->store = open_store(job, job->purpose == JOB_RUN ? STORE_RUN : STORE_WRITE, error);
+    return job->store != NULL;
+}
+
+bool job_run(Job *job, GError **error) {
+    RunRequest request = {job->plan, job->params, job->overrides, job->store, progress_start(job->plan)};
+    g_autoptr(Archive) archive = run_notebook(&request, error);
+    progress_stop();
+    if (!archive || !store_add(job->store, archive, error))
+        return false;
+    /* The page is made from what was stored, so it is masked, and the same that `render` would make. */
+    job->record = record_from_archive(archive, error);
+    g_autoptr(Value) overrides = recorded_overrides(job);
+    g_autoptr(Mistakes) none = mistakes_new();
+    value_unref(job->params);
+    job->params = front_matter_params(job->plan->notebook->front_matter, overrides, none);
+    return job->record != NULL;
+}
+
+void job_evaluate(Job *job) {
+    job->evaluation = evaluation_of_record(job->plan, job->params, job->record);
+}
+
+bool job_write_page(Job *job, GError **error) {
+    ReportRequest request = {job->evaluation, job->record, job->store, flags.solutions, flags.strict};
+    job->report = report_make(&request);
+    return file_replace(store_page(job->store), job->report->html->str, job->report->html->len, error);
+}
