@@ -100,7 +100,9 @@ static Value *overriding_value(const char *text, const Value *usual, GError **er
     return g_steal_pointer(&value);
 }
 
-static void override(Value *params, const char *name, const char *text, GError **error) {
+static void override(Value *params, const Field *setting, GError **error) {
+    const char *name = setting->name;
+    const char *text = setting->value->type == VALUE_TEXT ? setting->value->text : "";
     const Value *usual = value_get(params, name);
     Value *value = usual ? overriding_value(text, usual, error) : NULL;
     if (value) {
@@ -114,7 +116,8 @@ static void override(Value *params, const char *name, const char *text, GError *
     g_prefix_error(error, "-P %s: ", name);
 }
 
-Value *front_matter_params(const Setting *front_matter, const Value *overrides, Mistakes *mistakes) {
+Value *front_matter_params(const Setting *front_matter, const Value *recorded, const Value *given,
+                           Mistakes *mistakes) {
     const Setting *declared = get_map(front_matter, "params", mistakes);
     Value *params = value_record();
     for (size_t i = 0; declared && i < declared->items->len; i++) {
@@ -126,10 +129,11 @@ Value *front_matter_params(const Setting *front_matter, const Value *overrides, 
                 mistakes, param->key_place,
                 "a parameter becomes an environment variable, so name it with letters, digits and _");
     }
-    for (size_t i = 0; i < value_field_count(overrides); i++) {
+    for (size_t i = 0; i < value_field_count(recorded); i++)
+        override(params, value_field(recorded, i), NULL);
+    for (size_t i = 0; i < value_field_count(given); i++) {
         g_autoptr(GError) error = NULL;
-        const char *name = value_field(overrides, i)->name;
-        override(params, name, value_get_text(overrides, name) ?: "", &error);
+        override(params, value_field(given, i), &error);
         mistakes_take(mistakes, declared ? declared->key_place : front_matter->place, &error);
     }
     return params;

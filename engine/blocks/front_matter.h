@@ -10,8 +10,10 @@ extern const Option front_matter_options[];
 /* A record of those options. Keys that are no slip for one of them belong to other tools, and are ignored. */
 Value *front_matter_read(const Setting *front_matter, Mistakes *mistakes);
 
-/* A record of the parameters. OVERRIDES, a record of text from the command line, may be NULL. */
-Value *front_matter_params(const Setting *front_matter, const Value *overrides, Mistakes *mistakes);
+/* A record of the parameters. RECORDED and GIVEN override them, in that order: each is NULL, or a record of
+ * text from a command line. What is recorded and no longer fits is dropped, since it is nobody's mistake. */
+Value *front_matter_params(const Setting *front_matter, const Value *recorded, const Value *given,
+                           Mistakes *mistakes);
 
 /* What SETTING says without any names to look up: a number with its unit, a truth, a list, or else text. */
 Value *setting_literal(const Setting *setting);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "blocks/claim.h"
 #include "blocks/display.h"
+#include "calc/logic.h"
 #include "draw/highlight.h"
 #include "draw/value_html.h"
 #include "model/format.h"
@@ -53,10 +54,20 @@ char *claim_evidence(const Line *line, const Scope *scope) {
     return g_string_free(text, FALSE);
 }
 
+/* A comparison over a column gives a verdict a row, and the claim is that all of them hold. */
+static void join_verdicts(Line *line) {
+    Value *verdict = logic_all(line->value, NULL);
+    if (!verdict)
+        return;
+    value_unref(line->value);
+    line->value = verdict;
+}
+
 static bool compute(Outcome *outcome, Scope *scope, GError **error) {
     lines_evaluate(outcome, scope, false);
     for (size_t i = 0; i < outcome->lines->len; i++) {
-        const Line *line = outcome->lines->pdata[i];
+        Line *line = outcome->lines->pdata[i];
+        join_verdicts(line);
         const Value *value = line->value;
         if (value->type != VALUE_TRUTH && (value->type != VALUE_UNAVAILABLE || value->unavailable.has_unit))
             mistakes_add(outcome->mistakes, line->place,

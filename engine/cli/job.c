@@ -32,22 +32,8 @@ static bool find_record(Job *job, GError **error) {
     return store && (job->purpose == JOB_RUN || store_newest(store, &job->record, error));
 }
 
-/* An override that the notebook no longer accepts is dropped: its results are stale, but it is not wrong. */
-static Value *recorded_overrides(const Job *job) {
-    Value *accepted = value_record();
-    for (size_t i = 0; job->record && i < value_field_count(job->record->overrides); i++) {
-        const Field *override = value_field(job->record->overrides, i);
-        g_autoptr(Value) alone = value_record();
-        value_set(alone, override->name, value_ref(override->value));
-        g_autoptr(Mistakes) mistakes = mistakes_new();
-        value_unref(front_matter_params(job->plan->notebook->front_matter, alone, mistakes));
-        if (!mistakes_count(mistakes))
-            value_set(accepted, override->name, value_ref(override->value));
-    }
-    return accepted;
-}
-
-static void add_given_overrides(Value *overrides, Mistakes *mistakes) {
+static Value *given_overrides(Mistakes *mistakes) {
+    Value *overrides = value_record();
     for (char **param = flags.params; param && *param; param++) {
         g_auto(GStrv) sides = g_strsplit(*param, "=", 2);
         if (g_strv_length(sides) == 2 && g_utf8_validate(*param, -1, NULL))
@@ -55,6 +41,7 @@ static void add_given_overrides(Value *overrides, Mistakes *mistakes) {
         else
             mistakes_add(mistakes, (Place){0}, "perfnote: -P %s: write -P NAME=VALUE, in UTF-8", *param);
     }
+    return overrides;
 }
 
 static void load(Job *job, const char *path, Mistakes *mistakes) {
@@ -63,9 +50,10 @@ static void load(Job *job, const char *path, Mistakes *mistakes) {
     job->plan = root ? plan_load(path, flags.answers, root, mistakes) : NULL;
     if (job->plan) {
         find_record(job, &error);
-        job->overrides = recorded_overrides(job);
-        add_given_overrides(job->overrides, mistakes);
-        job->params = front_matter_params(job->plan->notebook->front_matter, job->overrides, mistakes);
+        job->overrides = given_overrides(mistakes);
+        job->params =
+            front_matter_params(job->plan->notebook->front_matter,
+                                job->record ? job->record->overrides : NULL, job->overrides, mistakes);
         plan_vet(job->plan, job->params, mistakes);
         if (job->purpose == JOB_CHECK || job->purpose == JOB_RUN)
             plan_vet_files(job->plan, mistakes);
@@ -109,11 +97,12 @@ bool job_run(Job *job, GError **error) {
         return false;
     /* The page is made from what was stored, so it is masked, and the same that `render` would make. */
     job->record = record_from_archive(archive, error);
-    g_autoptr(Value) overrides = recorded_overrides(job);
+    if (!job->record)
+        return false;
     g_autoptr(Mistakes) none = mistakes_new();
     value_unref(job->params);
-    job->params = front_matter_params(job->plan->notebook->front_matter, overrides, none);
-    return job->record != NULL;
+    job->params = front_matter_params(job->plan->notebook->front_matter, job->record->overrides, NULL, none);
+    return true;
 }
 
 void job_evaluate(Job *job) {

@@ -14,7 +14,7 @@ typedef enum {
 typedef struct {
     JobPurpose purpose;
     Plan *plan;
-    Value *overrides; /* the text of the parameters that the command line set, now or for the record */
+    Value *overrides; /* the text of the parameters that the command line set */
     Value *params;
     Store *store;
     Record *record; /* NULL if the notebook has never run */

@@ -3,6 +3,7 @@
 #include "cli/status.h"
 #include "model/format.h"
 #include "os/clock.h"
+#include "os/loop.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,8 +14,10 @@
 enum { REDRAW_MS = 250, BAR_WIDTH = 20, FIRST_LINES = 10, LAST_LINES = 10, LONGEST_LINE = 400 };
 
 static struct {
-    size_t count, begun; /* of executing blocks */
-    char *heading;       /* of the block that is executing, or NULL */
+    const Plan *plan;
+    size_t passed;        /* blocks of any kind */
+    size_t number, count; /* among executing blocks */
+    char *heading;        /* of the block that is executing, or NULL */
     int64_t start_ns;
     double fraction_done, expected_s; /* 0 until the block says how far it is */
     guint timer;
@@ -59,9 +62,15 @@ static gboolean draw_live_line(void *unused) {
     return G_SOURCE_CONTINUE;
 }
 
+static bool executes(size_t index) {
+    return plan_block(shown.plan, index)->kind->role == ROLE_EXECUTES;
+}
+
 static void begin(const Block *block) {
+    while (shown.passed <= block->index)
+        shown.number += executes(shown.passed++);
     g_autofree char *title = block_title(block);
-    shown.heading = g_strdup_printf("[%zu/%zu] %-24s", ++shown.begun, shown.count, title);
+    shown.heading = g_strdup_printf("[%zu/%zu] %-24s", shown.number, shown.count, title);
     shown.start_ns = clock_now_ns();
     shown.fraction_done = shown.expected_s = 0;
 }
@@ -94,7 +103,8 @@ static void end(const Block *block, const Result *result) {
     bool executed = result->state == RESULT_DONE || result->state == RESULT_FAILED;
     g_autofree char *duration = format_number(result->duration_s, UNIT_SECONDS);
     erase_live_line();
-    say_line("%s  %s%s", shown.heading, endings[result->state], executed ? duration : result->message);
+    if (executed || !loop_interrupted())
+        say_line("%s  %s%s", shown.heading, endings[result->state], executed ? duration : result->message);
     if (result->state == RESULT_FAILED && result->output)
         say_excerpt(result->output);
     g_clear_pointer(&shown.heading, g_free);
@@ -107,9 +117,10 @@ static void warn(const char *message) {
 
 const Progress *progress_start(const Plan *plan) {
     static const Progress progress = {begin, advance, end, warn};
-    shown.count = shown.begun = 0;
+    shown.plan = plan;
+    shown.passed = shown.number = shown.count = 0;
     for (size_t i = 0; i < plan->blocks->len; i++)
-        shown.count += plan_block(plan, i)->kind->role == ROLE_EXECUTES;
+        shown.count += executes(i);
     if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0)
         shown.timer = g_timeout_add(REDRAW_MS, draw_live_line, NULL);
     return &progress;

@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "blocks/front_matter.h"
 #include "blocks/needs.h"
 #include "model/format.h"
 #include "os/clock.h"
@@ -155,6 +156,20 @@ static Result *executed_result(const Evaluation *evaluation, const Outcome *outc
     return result;
 }
 
+/* Commands get the parameters as they were given. Expressions get them as the record will hold them, or else
+ * one that names the home folder would make every result stale as soon as it was stored. */
+static Value *recorded_params(Run *run) {
+    const Value *given = run->request->overrides;
+    run->record->overrides = value_record();
+    for (size_t i = 0; i < value_field_count(given); i++) {
+        g_autofree char *text = mask_apply(run->mask, value_field(given, i)->value->text);
+        value_set(run->record->overrides, value_field(given, i)->name, value_text(text));
+    }
+    g_autoptr(Mistakes) none = mistakes_new();
+    return front_matter_params(run->request->plan->notebook->front_matter, run->record->overrides, NULL,
+                               none);
+}
+
 static void execute_all(Run *run) {
     const RunRequest *request = run->request;
     const char *workdir = value_get_text(request->plan->front, "workdir");
@@ -165,7 +180,8 @@ static void execute_all(Run *run) {
         shell_new(folder ? folder : run->execution.work_folder, (const char **)environment);
     run->execution.shell = shell;
     learn_secrets(run);
-    evaluation_free(evaluation_new(request->plan, request->params, executed_result, run));
+    g_autoptr(Value) params = recorded_params(run);
+    evaluation_free(evaluation_new(request->plan, params, executed_result, run));
 }
 
 Archive *run_notebook(const RunRequest *request, GError **error) {
@@ -183,7 +199,6 @@ Archive *run_notebook(const RunRequest *request, GError **error) {
     record->program_version = g_strdup(PERFNOTE_VERSION);
     record->started_s = clock_date_s();
     record->machine = setup_machine_facts();
-    record->overrides = value_ref(request->overrides);
     g_autoptr(Mask) mask = mask_new();
     g_autoptr(GPtrArray) unfinished = g_ptr_array_new();
     Execution execution = {request->plan, work_folder, notebook_folder,
