@@ -14,6 +14,7 @@ struct Block {
     Prose *prose;            /* the body of a question, answer or solution */
     Prose *figure_caption, *table_caption;
     const Block *answer, *solution; /* of a question, or NULL */
+    const Block *question;          /* of an answer or a solution that stands under one, or NULL */
 };
 
 /* FENCE and DEFAULTS must outlive the block. */

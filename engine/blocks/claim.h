@@ -15,7 +15,7 @@ typedef enum {
 extern const Kind kind_check, kind_expect;
 
 ClaimVerdict claim_verdict(const Line *line);
-/* "holds", "fails" and so on. */
-const char *claim_verdict_name(ClaimVerdict verdict);
+/* "holds", "fails" and so on for a check, which is BINDING; "agrees" and "differs" for an expectation. */
+const char *claim_word(ClaimVerdict verdict, bool binding);
 /* Its operands and remarks as plain text, for a message. */
 char *claim_evidence(const Line *line, const Scope *scope);

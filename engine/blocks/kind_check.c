@@ -24,9 +24,10 @@ ClaimVerdict claim_verdict(const Line *line) {
                                                    : CLAIM_INCONCLUSIVE;
 }
 
-const char *claim_verdict_name(ClaimVerdict verdict) {
+const char *claim_word(ClaimVerdict verdict, bool binding) {
+    static const char *const expectations[CLAIM_VERDICTS] = {"agrees", "differs"};
     static const char *const names[] = {"holds", "fails", "inconclusive", "unavailable", "skipped"};
-    return names[verdict];
+    return !binding && expectations[verdict] ? expectations[verdict] : names[verdict];
 }
 
 static const char *remark_on(const Line *line) {
@@ -79,10 +80,7 @@ static bool compute(Outcome *outcome, Scope *scope, GError **error) {
 }
 
 static void append_claim(GString *html, const Line *line, bool binding, const Scope *scope) {
-    static const char *const expectations[CLAIM_VERDICTS] = {"agrees", "differs"};
-    ClaimVerdict verdict = claim_verdict(line);
-    const char *word =
-        !binding && expectations[verdict] ? expectations[verdict] : claim_verdict_name(verdict);
+    const char *word = claim_word(claim_verdict(line), binding);
     markup_printf(html, "<li><span class=\"verdict %s\">%s</span><div>", word, word);
     if (line->comment)
         markup_printf(html, "<p>%s</p>", line->comment);

@@ -39,7 +39,7 @@ static void add_question(GHashTable *names, const Block *block, Mistakes *mistak
         g_hash_table_insert(names, (char *)block->name, (Block *)block);
 }
 
-static void attach(const Block *reply, GHashTable *questions, Mistakes *mistakes) {
+static void attach(Block *reply, GHashTable *questions, Mistakes *mistakes) {
     Block *question = reply->name ? g_hash_table_lookup(questions, reply->name) : NULL;
     Place place = block_option_place(reply, "label");
     if (!question) {
@@ -52,11 +52,13 @@ static void attach(const Block *reply, GHashTable *questions, Mistakes *mistakes
         return;
     }
     const Block **slot = reply->kind->role == ROLE_ANSWER ? &question->answer : &question->solution;
-    if (*slot && block_has_body(reply))
+    if (*slot && block_has_body(reply)) {
         mistakes_add(mistakes, place, "the question \"%s\" has its %s already, at %s:%d; keep one",
                      reply->name, reply->kind->name, (*slot)->fence->place.file, (*slot)->fence->place.line);
-    else if (block_has_body(reply))
+    } else if (block_has_body(reply)) {
         *slot = reply;
+        reply->question = question;
+    }
 }
 
 static void link_questions(Plan *plan, Mistakes *mistakes) {
@@ -67,7 +69,7 @@ static void link_questions(Plan *plan, Mistakes *mistakes) {
             add_question(questions, block, mistakes);
     }
     for (size_t i = 0; i < plan->blocks->len; i++) {
-        const Block *block = plan_block(plan, i);
+        Block *block = plan->blocks->pdata[i];
         if (role_of(block) == ROLE_ANSWER)
             attach(block, questions, plan->answer_mistakes);
         else if (role_of(block) == ROLE_SOLUTION && block->name)

@@ -142,3 +142,9 @@ char *format_value(const Value *value) {
         return g_strdup("unavailable");
     }
 }
+
+char *format_duration(double seconds) {
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    return format_number(g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.2g", seconds), NULL),
+                         UNIT_SECONDS);
+}

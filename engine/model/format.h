@@ -15,6 +15,8 @@ QuantityText quantity_text(const Quantity *quantity);
 
 /* An exact number with its unit: "12.3 ms", "216,816", "85%". */
 char *format_number(double number, Unit unit);
+/* How long something took, to two digits: "1.2 s". */
+char *format_duration(double seconds);
 /* "2027-01-02 18:56:27 UTC". */
 char *format_instant(double seconds);
 /* Any value on one line, without its interval. */

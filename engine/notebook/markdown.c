@@ -2,7 +2,6 @@
 
 #include <cmark-gfm-core-extensions.h>
 #include <cmark-gfm/chunk.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,4 +104,16 @@ GPtrArray *markdown_nodes(cmark_node *root) {
             g_ptr_array_add(nodes, cmark_iter_get_node(walk));
     cmark_iter_free(walk);
     return nodes;
+}
+
+bool markdown_is_block(cmark_node *node) {
+    return (cmark_node_get_type(node) & CMARK_NODE_TYPE_MASK) == CMARK_NODE_TYPE_BLOCK;
+}
+
+void markdown_replace_with_html(cmark_node *node, const char *html) {
+    cmark_node *raw =
+        cmark_node_new(markdown_is_block(node) ? CMARK_NODE_HTML_BLOCK : CMARK_NODE_HTML_INLINE);
+    cmark_node_set_literal(raw, html);
+    cmark_node_replace(node, raw);
+    cmark_node_free(node);
 }

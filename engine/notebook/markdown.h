@@ -3,6 +3,7 @@
 
 #include <cmark-gfm.h>
 #include <glib.h>
+#include <stdbool.h>
 
 /* $maths$, $$maths$$ and @fig-NAME come out as code spans that start with these. A control character marks
  * them, since no author types one. */
@@ -16,3 +17,7 @@ void markdown_append_html(GString *html, cmark_node *root);
 
 /* ROOT's nodes in the order of the text. The tree may be changed while this list is walked. */
 GPtrArray *markdown_nodes(cmark_node *root);
+
+bool markdown_is_block(cmark_node *node);
+/* Frees NODE, and puts HTML in its place. */
+void markdown_replace_with_html(cmark_node *node, const char *html);

@@ -75,7 +75,7 @@ static void find_block(Finder *finder, cmark_node *node) {
 
 static void find_parts(Finder *finder, cmark_node *node) {
     cmark_node_type type = cmark_node_get_type(node);
-    if ((type & CMARK_NODE_TYPE_MASK) == CMARK_NODE_TYPE_BLOCK && cmark_node_get_start_line(node) > 0 &&
+    if (markdown_is_block(node) && cmark_node_get_start_line(node) > 0 &&
         cmark_node_get_start_line(node) != finder->line) {
         finder->line = cmark_node_get_start_line(node);
         finder->cursor = source_line(finder->prose->source, finder->line);

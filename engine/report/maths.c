@@ -1,0 +1,79 @@
+/* $maths$, as MathML from KaTeX. Its command takes one formula and is slow to start, so its library is run
+ * once for all of them. */
+#include "base/text.h"
+#include "model/value_json.h"
+#include "os/clock.h"
+#include "os/path.h"
+#include "os/process.h"
+#include "report/page.h"
+#include "report/raw_html.h"
+
+#include <unistd.h>
+
+enum { TYPESET_TIMEOUT_S = 60 };
+
+static const char script[] =
+    "const [library, ...formulas] = process.argv.slice(1);"
+    "console.log(JSON.stringify(formulas.map((formula) => require(library).renderToString(formula.slice(2),"
+    "{output: 'mathml', displayMode: formula[1] == '$', throwOnError: false, strict: false}))));";
+
+/* The formula after two characters that tell its style. */
+static char *source_of(const Part *part) {
+    return g_strconcat(part->type == PART_DISPLAY_MATHS ? "$$" : "$ ", part->text, NULL);
+}
+
+static void add_uncached(GPtrArray *sources, Cache *cache, const Prose *prose) {
+    for (size_t i = 0; prose && i < prose->parts->len; i++) {
+        const Part *part = prose_part(prose, i);
+        g_autofree char *source =
+            part->type == PART_MATHS || part->type == PART_DISPLAY_MATHS ? source_of(part) : NULL;
+        if (source && !cache_get(cache, source))
+            g_ptr_array_add(sources, g_steal_pointer(&source));
+    }
+}
+
+static json_t *typeset(const GPtrArray *sources) {
+    g_autofree char *command = g_find_program_in_path("katex");
+    g_autofree char *real = command ? path_real(command) : NULL;
+    g_autoptr(Capture) capture = real ? capture_new(CAPTURE_PIPE, NULL) : NULL;
+    if (!capture)
+        return NULL;
+    g_autofree char *library = g_path_get_dirname(real);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, "node", "-e", script, library, NULL);
+    for (size_t i = 0; i < sources->len; i++)
+        g_strv_builder_add(words, sources->pdata[i]);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+    bool ran = process_run(&(Command){(const char **)argv, .folder = "/", .capture = capture},
+                           clock_after_ns(TYPESET_TIMEOUT_S), NULL);
+    const GString *output = ran ? capture_stream(capture, STDOUT_FILENO) : NULL;
+    return output ? json_loads(output->str, 0, NULL) : NULL;
+}
+
+void maths_prepare(Page *page) {
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(g_free);
+    add_uncached(sources, page->cache, page->plan->notebook->prose);
+    for (size_t i = 0; i < page->plan->blocks->len; i++) {
+        const Block *block = plan_block(page->plan, i);
+        const Prose *proses[] = {block->prose, block->figure_caption, block->table_caption};
+        for (size_t j = 0; !page->sheets[i].hidden && j < G_N_ELEMENTS(proses); j++)
+            add_uncached(sources, page->cache, proses[j]);
+    }
+    g_autoptr(json_t) formulas = sources->len ? typeset(sources) : NULL;
+    for (size_t i = 0; i < sources->len; i++)
+        if (json_is_string(json_array_get(formulas, i)))
+            cache_put(page->cache, sources->pdata[i], json_string_value(json_array_get(formulas, i)));
+}
+
+void maths_append(GString *html, const Page *page, const Part *part) {
+    g_autofree char *source = source_of(part);
+    const char *mathml = cache_get(page->cache, source);
+    if (!mathml) {
+        markup_printf(html, "<code class=\"tex\" title=\"Install KaTeX to typeset this\">%s</code>",
+                      part->text);
+        return;
+    }
+    RawHtml raw = raw_html_start(page->plan);
+    raw_html_append(&raw, html, mathml, part->place);
+    raw_html_finish(&raw, html);
+}
