@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # The bash that runs a notebook's sh blocks. The engine's half is engine/os/shell.c.
 #
-# A request, on descriptor 59, is a length in ten digits and then a script. The reply is "STATUS LINE" and two
-# NULs. For an empty script, the folder and each export come first, each followed by a NUL.
+# A request, on descriptor 59, is A if the script is all ASCII or else U, its length in nine digits, and the script.
+# The reply is "STATUS LINE" and two NULs. For an empty script, the folder and each export come first, each followed
+# by a NUL.
 #
 # errexit is on, so `set +e` means what it always does. But it would end the shell and lose its state, so the
 # ERR trap turns it off just in time, and unwinds to the loop instead.
@@ -31,14 +32,19 @@ __perfnote_judge() {
 }
 
 __perfnote_next_script() {
-    local length
+    local header
     while :; do
         [[ -z ${__perfnote_status-} ]] || builtin printf '%d %d\0\0' "$__perfnote_status" "$__perfnote_line" >&59
         __perfnote_status=0 __perfnote_line=0
-        builtin read -r -u 59 -N 10 length || return
-        if ((10#$length > 0)); then
-            LC_ALL=C builtin read -r -u 59 -N "$((10#$length))" __perfnote_script
-            export -n __perfnote_{script,status,line,next}
+        builtin read -r -u 59 -N 10 header || return
+        if [[ $header != A000000000 ]]; then
+            # read counts characters, not bytes, and changing the locale costs as much as a short script.
+            if [[ $header == A* ]]; then
+                builtin read -r -u 59 -N "${header#A}" __perfnote_script
+            else
+                LC_ALL=C builtin read -r -u 59 -N "${header#U}" __perfnote_script
+            fi
+            [[ $- != *a* ]] || export -n __perfnote_{script,status,line,next}
             set -e
             return
         fi

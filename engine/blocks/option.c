@@ -124,14 +124,31 @@ static Value *evaluate(const Option *option, const Setting *setting, const Scope
     return NULL;
 }
 
+/* Evaluated once, since most options of most blocks are left at their fallbacks. */
+static const Value *fallback_of(const Option *option) {
+    static GHashTable *known;
+    if (!known)
+        known = g_hash_table_new(NULL, NULL);
+    Value *value = g_hash_table_lookup(known, option);
+    if (value)
+        return value;
+    g_autoptr(Setting) setting = setting_new_scalar(g_strdup(option->fallback), false, (Place){0});
+    g_autoptr(Scope) nothing = scope_new(NULL);
+    value = evaluate(option, setting, nothing, NULL);
+    g_assert(value);
+    g_hash_table_insert(known, (Option *)option, value);
+    return value;
+}
+
 void option_store(Value *options, const Option *option, const Setting *setting, const Scope *scope,
                   Mistakes *mistakes) {
-    if (!setting && !option->fallback)
+    if (!setting) {
+        if (option->fallback)
+            value_set(options, option->name, value_ref(fallback_of(option)));
         return;
-    g_autoptr(Setting) fallback =
-        setting ? NULL : setting_new_scalar(g_strdup(option->fallback), false, (Place){0});
+    }
     g_autoptr(GError) error = NULL;
-    Value *value = evaluate(option, setting ? setting : fallback, scope, &error);
+    Value *value = evaluate(option, setting, scope, &error);
     if (value)
         value_set(options, option->name, value);
     mistakes_take(mistakes, (Place){0}, &error);

@@ -20,7 +20,7 @@ typedef enum {
     OPTION_VALUE, /* anything; a YAML list is a list, and a YAML map a record */
 } OptionType;
 
-/* An array of these ends with an empty row. */
+/* An array of these is static, and ends with an empty row. */
 typedef struct {
     const char *name;
     OptionType type;

@@ -69,6 +69,8 @@ Watch *watch_new(int fd, bool (*readable)(void *data), void *data) {
     Watch *watch = (Watch *)g_source_new(&functions, sizeof *watch);
     watch->readable = readable;
     watch->data = data;
+    /* Or else GLib would take it out of the poll and put it back at each dispatch, with a write each time. */
+    g_source_set_can_recurse(&watch->source, TRUE);
     g_source_add_unix_fd(&watch->source, fd, G_IO_IN | G_IO_HUP | G_IO_ERR);
     g_source_attach(&watch->source, NULL);
     return watch;

@@ -19,7 +19,8 @@ bool loop_interrupted(void);
 /* Lets waits work again, so that a report can still be written. */
 void loop_acknowledge_interrupt(void);
 
-/* Calls READABLE(DATA) whenever FD has input or has closed, until it returns false or the watch is freed. */
+/* Calls READABLE(DATA) whenever FD has input or has closed, until it returns false or the watch is freed.
+ * READABLE must not wait. */
 typedef struct Watch Watch;
 Watch *watch_new(int fd, bool (*readable)(void *data), void *data);
 void watch_free(Watch *watch);

@@ -87,7 +87,8 @@ static bool start(Shell *shell, GError **error) {
 }
 
 static WaitEnd ask(Shell *shell, const char *script, int64_t deadline_ns) {
-    g_autofree char *request = g_strdup_printf("%010zu%s", strlen(script), script);
+    g_autofree char *request =
+        g_strdup_printf("%c%09zu%s", g_str_is_ascii(script) ? 'A' : 'U', strlen(script), script);
     g_string_truncate(shell->reply, 0);
     shell->replied = send(shell->channel, request, strlen(request), MSG_NOSIGNAL) < 0;
     return loop_wait_either(&shell->replied, process_ended(shell->process), deadline_ns);
