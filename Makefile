@@ -70,5 +70,5 @@ uninstall:
 clean:
 	rm -rf $(addprefix $(OUT)/,bin libexec obj tests sanitized lint)
 
-include tests/tests.mk
+include tests/tests.mk tests/bench/bench.mk
 -include $(wildcard $(OUT)/obj/*/*/*.d)

@@ -12,7 +12,7 @@ SANITIZED := OUT=$(OUT)/sanitized CFLAGS='-O1 -g' SANITIZE='-fsanitize=address,u
 NODE_TEST := node --test --test-reporter=spec
 
 .PHONY: test test-programs test-unit test-e2e test-browser test-sanitized lint lint-all lint-c lint-js lint-sh \
-    format bench
+    format
 
 # The tests themselves run one after another, because some of them measure.
 test:

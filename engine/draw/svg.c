@@ -227,8 +227,10 @@ static void append_attribute(Cleaner *cleaner, const xmlNode *node, const xmlAtt
     }
 }
 
-/* gnuplot writes a path that only moves for each tick of length zero. */
+/* gnuplot writes a path that only moves for each tick of length zero, and an unpainted background. */
 static bool is_kept(const xmlNode *node) {
+    if (is_named(node, "rect") && g_str_equal(attribute_of(node->parent, "id"), "gnuplot_canvas"))
+        return !g_str_equal(attribute_of(node, "fill"), "none");
     if (is_named(node, "path"))
         return strpbrk(attribute_of(node, "d"), "LlHhVvCcSsQqTtAa") != NULL;
     return node->type == XML_ELEMENT_NODE && g_strv_contains(elements, (const char *)node->name);

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "model/format.h"
 
+#include <math.h>
+
 void uncertainty_append_html(GString *html, const Quantity *quantity) {
     QuantityText text = quantity_text(quantity);
     if (*text.low && !g_str_equal(text.low, text.high))
@@ -33,30 +35,55 @@ void value_append_html(GString *html, const Value *value) {
         uncertainty_append_html(html, &value->quantity);
 }
 
-static void append_cell(GString *html, const Column *column, size_t row, bool numeric) {
-    g_autoptr(Value) cell = column_get(column, row);
-    const Quantity *quantity = cell->type == VALUE_QUANTITY ? &cell->quantity : NULL;
-    if (quantity && quantity->unit.style == STYLE_PERCENT && quantity->number >= 0 && quantity->number <= 1)
-        markup_printf(html, "<td class=\"numeric share\" style=\"--share:%.3g\">", quantity->number);
+/* Exact percentages line up, with one decimal. If all lie within the whole, each has a bar. */
+static void append_percentage(GString *html, double fraction, bool bar) {
+    if (bar)
+        markup_printf(html, "<td class=\"numeric share\" style=\"--share:%.3g\">", fraction);
     else
-        g_string_append(html, numeric ? "<td class=\"numeric\">" : "<td>");
+        g_string_append(html, "<td class=\"numeric\">");
+    if (fraction != 0 && fabs(fraction) < 0.0005)
+        g_string_append(html, fraction > 0 ? "&lt;0.1%</td>" : "&gt;-0.1%</td>");
+    else
+        markup_printf(html, "%.1f%%</td>", 100 * fraction);
+}
+
+typedef struct {
+    bool numeric, percentages, bars;
+} Look;
+
+static Look look_of(const Column *column, size_t rows) {
+    Look look = {.numeric = column_unit(column, &(Unit){0})};
+    look.bars = look.percentages = column->type == COLUMN_NUMBERS && column->unit.style == STYLE_PERCENT;
+    for (size_t row = 0; look.bars && row < rows; row++)
+        look.bars = !(column_number(column, row) < 0 || column_number(column, row) > 1 + 1e-9);
+    return look;
+}
+
+static void append_cell(GString *html, const Column *column, size_t row, Look look) {
+    if (look.percentages && isfinite(column_number(column, row))) {
+        append_percentage(html, column_number(column, row), look.bars);
+        return;
+    }
+    g_autoptr(Value) cell = column_get(column, row);
+    g_string_append(html, look.numeric ? "<td class=\"numeric\">" : "<td>");
     value_append_html(html, cell);
     g_string_append(html, "</td>");
 }
 
 void table_append_html(GString *html, const Table *table, size_t most_rows) {
-    g_autofree bool *numeric = g_new(bool, table_width(table));
+    g_autofree Look *looks = g_new(Look, table_width(table));
     g_string_append(html, "<thead><tr>");
     for (size_t i = 0; i < table_width(table); i++) {
-        numeric[i] = column_unit(table_column(table, i), &(Unit){0});
-        g_string_append(html, numeric[i] ? "<th scope=\"col\" class=\"numeric\">" : "<th scope=\"col\">");
+        looks[i] = look_of(table_column(table, i), MIN(table_rows(table), most_rows));
+        g_string_append(html,
+                        looks[i].numeric ? "<th scope=\"col\" class=\"numeric\">" : "<th scope=\"col\">");
         markup_printf(html, "%s</th>", table_name(table, i));
     }
     g_string_append(html, "</tr></thead>\n<tbody>\n");
     for (size_t row = 0; row < MIN(table_rows(table), most_rows); row++) {
         g_string_append(html, "<tr>");
         for (size_t i = 0; i < table_width(table); i++)
-            append_cell(html, table_column(table, i), row, numeric[i]);
+            append_cell(html, table_column(table, i), row, looks[i]);
         g_string_append(html, "</tr>\n");
     }
     g_string_append(html, "</tbody>");
