@@ -4,6 +4,7 @@
 #include "blocks/execution.h"
 #include "draw/gnuplot.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The tables that SCRIPT names as $NAME. */
@@ -24,6 +25,17 @@ static char *rests_on(const Outcome *outcome, const Scope *scope) {
     return datablocks(outcome->block->fence->body, scope);
 }
 
+/* A record keeps a line of the body, not a place in the file, which an edit of the prose above would move. */
+static void move_place_to_result(GError *error, Result *result) {
+    char *rest;
+    if (!g_error_matches(error, PERFNOTE_ERROR, ERROR_LOCATED))
+        return;
+    result->line = (int)strtol(error->message + strlen(":"), &rest, 10);
+    const char *what = strchr(rest, ' ') + 1;
+    memmove(error->message, what, strlen(what) + 1);
+    error->code = ERROR_PLAIN;
+}
+
 static bool execute(const Outcome *outcome, Execution *execution, Result *result, GError **error) {
     const Fence *fence = outcome->block->fence;
     g_autoptr(Capture) capture = capture_new(CAPTURE_PIPE, error);
@@ -33,12 +45,14 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
     command.capture = capture;
     g_autofree char *prelude = datablocks(fence->body, execution->scope);
     g_autofree char *svg =
-        gnuplot_run(prelude, fence->body, fence->body_place, &command, execution->deadline_ns, error);
-    if (svg) {
-        result->output = capture_transcript(capture);
-        value_set(result->details, "svg", value_text(svg));
+        gnuplot_run(prelude, fence->body, (Place){"", 1, 1}, &command, execution->deadline_ns, error);
+    if (!svg) {
+        move_place_to_result(*error, result);
+        return false;
     }
-    return svg != NULL;
+    result->output = capture_transcript(capture);
+    value_set(result->details, "svg", value_text(svg));
+    return true;
 }
 
 static bool present(const Outcome *outcome, Display *display, GError **error) {

@@ -69,8 +69,8 @@ static bool check_quantity(const Option *option, const Value *value, GError **er
     if (!unit_same_dimension(unit, option->unit)) {
         Scale scale = unit_scale(option->unit, 1);
         if (known && unit_is_plain(unit))
-            return fail(error, "%s needs a unit, as in %g%s", option->name, value->quantity.number,
-                        scale.name);
+            return fail(error, "%s needs a unit, as in %g%s", option->name,
+                        isfinite(value->quantity.number) ? value->quantity.number : 1, scale.name);
         return fail(error, "%s needs %s, not %s", option->name, unit_description(option->unit),
                     unit_description(unit));
     }

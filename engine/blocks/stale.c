@@ -15,7 +15,7 @@ static const char *changed_input(Lookup *lookup, const Plan *plan, const Result 
     for (void *name, *recorded; g_hash_table_iter_next(&inputs, &name, &recorded);) {
         if (!g_hash_table_contains(lookup->hashes, name)) {
             g_autofree char *path = plan_path(plan, name);
-            g_hash_table_insert(lookup->hashes, name, tree_hash(path));
+            g_hash_table_insert(lookup->hashes, name, tree_hash(path) ?: g_strdup(""));
         }
         if (g_strcmp0(g_hash_table_lookup(lookup->hashes, name), recorded) != 0)
             return name;

@@ -90,8 +90,7 @@ static Status publish_index(const GPtrArray *jobs, const char *folder) {
         const Job *job = jobs->pdata[i];
         if (g_str_equal(job->plan->notebook->name, "index"))
             return STATUS_WELL;
-        g_autofree char *file = g_path_get_basename(store_page(job->store));
-        char *address = g_uri_escape_string(file, NULL, FALSE);
+        char *address = g_path_get_basename(store_page(job->store));
         g_ptr_array_add(addresses, address);
         if (job->report)
             g_array_append_vals(entries, &(IndexEntry){address, job->report}, 1);
@@ -101,7 +100,7 @@ static Status publish_index(const GPtrArray *jobs, const char *folder) {
     g_autoptr(GString) html = report_index(title, (IndexEntry *)entries->data, entries->len);
     g_autofree char *path = g_build_filename(flags_out_folder(), "index.html", NULL);
     g_autoptr(GError) error = NULL;
-    if (!file_replace(path, html->str, html->len, &error))
+    if (!page_check_replaceable(path, &error) || !file_replace(path, html->str, html->len, &error))
         return say_error(error, STATUS_PROBLEM);
     puts(path);
     return STATUS_WELL;

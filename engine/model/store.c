@@ -10,35 +10,48 @@
 
 /* Holds the way from the store to its notebook, so that a project can be moved as a whole. */
 static const char marker_name[] = ".perfnote";
+/* As templates/page.html has it. */
+static const char page_signature[] = "<meta name=\"generator\" content=\"perfnote";
+
+enum { LARGEST_PAGE = 1 << 30 };
 
 struct Store {
-    char *folder, *page;
+    char *folder, *page, *notebook_path;
     Fd lock;
 };
 
-static char *way_to_notebook(const Store *store, const char *notebook_path) {
+static char *way_to_notebook(const Store *store) {
     g_autofree char *out = g_path_get_dirname(store->folder);
     g_autofree char *from = path_real(out);
-    g_autofree char *to = path_real(notebook_path);
-    g_autofree char *way = from && to ? path_relative(from, to) : g_strdup(notebook_path);
+    g_autofree char *to = path_real(store->notebook_path);
+    g_autofree char *way = from && to ? path_relative(from, to) : g_strdup(store->notebook_path);
     return g_strconcat("../", way, "\n", NULL);
 }
 
-static bool create(const Store *store, const char *notebook_path, GError **error) {
+static bool create(const Store *store, GError **error) {
     g_autofree char *out = g_path_get_dirname(store->folder);
     if (!folder_create(out, error))
         return false;
     g_autoptr(Archive) files = archive_new();
-    archive_add(files, marker_name, way_to_notebook(store, notebook_path));
+    archive_add(files, marker_name, way_to_notebook(store));
     return archive_write(files, store->folder, error);
 }
 
-static bool check_marker(const Store *store, const char *marker, const char *notebook_path, GError **error) {
+static bool fail_in_the_way(const char *path, GError **error) {
+    return fail(error, "%s is in the way, and perfnote did not make it; move it, or give -o DIR", path);
+}
+
+bool page_check_replaceable(const char *path, GError **error) {
+    g_autoptr(GBytes) page = file_read(path, LARGEST_PAGE, NULL);
+    return !g_file_test(path, G_FILE_TEST_EXISTS) ||
+           (page && strstr(g_bytes_get_data(page, NULL), page_signature)) || fail_in_the_way(path, error);
+}
+
+static bool check_marker(const Store *store, const char *marker, GError **error) {
     g_autofree char *found = file_read_text(marker, PATH_MAX, NULL);
     if (!found || g_file_test(store->folder, G_FILE_TEST_IS_SYMLINK))
-        return fail(error, "%s is in the way, and perfnote did not make it; move it, or give -o DIR",
-                    store->folder);
-    g_autofree char *expected = way_to_notebook(store, notebook_path);
+        return fail_in_the_way(store->folder, error);
+    g_autofree char *expected = way_to_notebook(store);
     if (!g_str_equal(found, expected))
         return fail(error, "%s belongs to another notebook, %s/%s; move it, or give -o DIR", store->folder,
                     store->folder, g_strchomp(found));
@@ -50,16 +63,17 @@ Store *store_open(const char *out, const char *name, const char *notebook_path, 
     g_autoptr(Store) store = g_new(Store, 1);
     store->folder = g_build_filename(out, name, NULL);
     store->page = g_strconcat(store->folder, ".html", NULL);
+    store->notebook_path = g_strdup(notebook_path);
     store->lock = -1;
     struct stat status;
     if (lstat(store->folder, &status) != 0) {
         if (access == STORE_READ)
             return g_steal_pointer(&store);
-        if (!create(store, notebook_path, error))
+        if (!page_check_replaceable(store->page, error) || !create(store, error))
             return NULL;
     }
     g_autofree char *marker = g_build_filename(store->folder, marker_name, NULL);
-    if (!check_marker(store, marker, notebook_path, error))
+    if (!check_marker(store, marker, error))
         return NULL;
     if (access == STORE_RUN) {
         store->lock = open(marker, O_RDWR | O_CLOEXEC);
@@ -79,6 +93,7 @@ void store_free(Store *store) {
     fd_clear(&store->lock);
     g_free(store->folder);
     g_free(store->page);
+    g_free(store->notebook_path);
     g_free(store);
 }
 
@@ -125,6 +140,9 @@ bool store_newest(const Store *store, Record **record, GError **error) {
 }
 
 bool store_add(const Store *store, Archive *record, GError **error) {
+    /* A block may have removed the whole folder, as `git clean` would. */
+    if (!g_file_test(store->folder, G_FILE_TEST_EXISTS) && !create(store, error))
+        return false;
     g_autofree char *records = store_folder(store, "records", error);
     g_autofree char *folder = record_folder(store, newest_number(store) + 1);
     return records && archive_write(record, folder, error);

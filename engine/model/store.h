@@ -11,11 +11,14 @@ typedef enum {
     STORE_RUN,   /* and locks it against other runs */
 } StoreAccess;
 
-/* Refuses a folder that is another notebook's, or that perfnote did not make. */
+/* Refuses a folder that is another notebook's, and a folder or page that perfnote did not make. */
 Store *store_open(const char *out, const char *name, const char *notebook_path, StoreAccess access,
                   GError **error);
 void store_free(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
+
+/* Fails if there is a file at PATH that is not one of perfnote's pages. */
+bool page_check_replaceable(const char *path, GError **error);
 
 /* out/NAME.html. Borrowed. */
 const char *store_page(const Store *store);

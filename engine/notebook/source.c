@@ -145,6 +145,8 @@ const char *source_line(const Source *source, int line) {
 }
 
 Place source_place(const Source *source, const char *at) {
+    if (!source->lines->len)
+        return (Place){0};
     size_t offset = at - source->text->str;
     size_t low = 0;
     for (size_t high = source->lines->len; high - low > 1;) {

@@ -3,6 +3,7 @@
 #include "blocks/front_matter.h"
 #include "blocks/needs.h"
 #include "model/format.h"
+#include "model/value_json.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/machine.h"
@@ -18,6 +19,7 @@ typedef struct {
     Mask *mask;
     GPtrArray *unfinished; /* the outcomes above that executed and are not done */
     size_t looked_at;      /* how many outcomes were considered for that list */
+    bool rests_on_values;  /* some block of the notebook does */
 } Run;
 
 /* A block depends on those that it names, and on every shell block that failed above it, since what that one
@@ -76,8 +78,8 @@ static char *file_beside_notebook(Run *run, const Block *block) {
     for (char **word = words; *word; word++) {
         g_autofree char *beside = g_build_filename(run->execution.notebook_folder, *word, NULL);
         g_autofree char *here = g_build_filename(folder, *word, NULL);
-        if (**word != '/' && !g_str_equal(*word, "out") && g_file_test(beside, G_FILE_TEST_EXISTS) &&
-            !g_file_test(here, G_FILE_TEST_EXISTS))
+        if (**word && **word != '/' && !g_str_equal(*word, "out") &&
+            g_file_test(beside, G_FILE_TEST_EXISTS) && !g_file_test(here, G_FILE_TEST_EXISTS))
             return g_strdup(*word);
     }
     return NULL;
@@ -128,6 +130,17 @@ static void learn_secrets(Run *run) {
     }
 }
 
+/* A kind that rests on values must see them as the record will hold them, or else it would be stale as soon
+ * as it was stored. Copying a table is dear, so it is done only for a notebook that has such a kind. */
+static void mask_table(Run *run, Result *result) {
+    if (!run->rests_on_values || !result->value || result->value->type != VALUE_TABLE)
+        return;
+    g_autoptr(Archive) files = archive_new();
+    g_autoptr(json_t) json = value_to_json(result->value, files, run->mask);
+    value_unref(result->value);
+    result->value = value_from_json(json, files, NULL);
+}
+
 static Result *executed_result(const Evaluation *evaluation, const Outcome *outcome, char **why, void *data) {
     (void)why;
     Run *run = data;
@@ -148,6 +161,7 @@ static Result *executed_result(const Evaluation *evaluation, const Outcome *outc
     else
         result->message = g_strdup(error->message);
     learn_secrets(run);
+    mask_table(run, result);
     /* The record masks all that it holds, but this is also shown at once. */
     g_autofree char *unmasked = result->output;
     result->output = unmasked ? mask_apply(run->mask, unmasked) : NULL;
@@ -179,6 +193,8 @@ static void execute_all(Run *run) {
     g_autoptr(Shell) shell =
         shell_new(folder ? folder : run->execution.work_folder, (const char **)environment);
     run->execution.shell = shell;
+    for (size_t i = 0; i < request->plan->blocks->len; i++)
+        run->rests_on_values |= plan_block(request->plan, i)->kind->rests_on != NULL;
     learn_secrets(run);
     g_autoptr(Value) params = recorded_params(run);
     evaluation_free(evaluation_new(request->plan, params, executed_result, run));
@@ -203,7 +219,7 @@ Archive *run_notebook(const RunRequest *request, GError **error) {
     g_autoptr(GPtrArray) unfinished = g_ptr_array_new();
     Execution execution = {request->plan, work_folder, notebook_folder,
                            .advance = request->progress->advance};
-    execute_all(&(Run){request, execution, record, mask, unfinished, 0});
+    execute_all(&(Run){request, execution, record, mask, .unfinished = unfinished});
     record->duration_s = clock_since_s(start_ns);
     return record_to_archive(record, mask);
 }

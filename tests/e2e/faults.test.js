@@ -59,6 +59,23 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
   });
 }
 
+test("an interrupt starts no further notebook", async (t) => {
+  const sandbox = new Sandbox({ "nb.md": waiting, "next.md": block("sh", "true"), hold: "" });
+  const run = sandbox.start(t, "run", "nb.md", "next.md");
+  await until(() => existsSync(sandbox.path("pids")));
+  process.kill(-run.pid, "SIGINT");
+  assert.deepEqual(await once(run, "exit"), [1, null]);
+  assert.ok(existsSync(sandbox.path("out/nb.html")));
+  assert.ok(!existsSync(sandbox.path("out/next/records")));
+});
+
+test("only a terminal gets a live line, with a bar", () => {
+  const sandbox = new Sandbox({ "nb.md": block("bench speed runs=3 warmup=0", "a: sleep 0.3") });
+  const live = sandbox.expect("TERM=xterm script -qec 'perfnote run nb.md' /dev/null").stdout;
+  assert.match(live, /\r\[1\/1\] bench speed .*\[#+-+\]/);
+  assert.ok(!sandbox.expect("TERM=xterm perfnote run nb.md").stderr.includes("\r"));
+});
+
 test("after kill -9 no child remains, and the earlier record and page are whole", async (t) => {
   const sandbox = new Sandbox({ "nb.md": waiting });
   sandbox.expect("perfnote run nb.md");
