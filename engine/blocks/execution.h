@@ -2,14 +2,16 @@
 #pragma once
 
 #include "blocks/evaluation.h"
+#include "draw/gnuplot.h"
 #include "os/shell.h"
 
 struct Execution {
     const Plan *plan;
     const char *work_folder, *notebook_folder; /* real paths */
     Shell *shell;                              /* shell_command gives the folder and exports to inherit */
-    const Scope *scope;                        /* the values above the block */
-    const char *origin;                        /* of the block's measurements */
+    Gnuplot *gnuplot;
+    const Scope *scope; /* the values above the block */
+    const char *origin; /* of the block's measurements */
     int64_t deadline_ns;
     void (*advance)(double fraction_done);
 };

@@ -46,9 +46,11 @@ static const Setting *get_map(const Setting *front_matter, const char *key, Mist
 
 static void check_defaults(const Setting *defaults, Mistakes *mistakes) {
     static const Kind any = {"execute", .role = ROLE_EXECUTES};
+    static const char *const quartos[] = {"warning", "message", "cache", "freeze", NULL};
     for (size_t i = 0; defaults && i < defaults->items->len; i++) {
         g_autoptr(GError) error = NULL;
-        kind_find_option(&any, setting_item(defaults, i)->key, &error);
+        if (!g_strv_contains(quartos, setting_item(defaults, i)->key))
+            kind_find_option(&any, setting_item(defaults, i)->key, &error);
         mistakes_take(mistakes, setting_item(defaults, i)->key_place, &error);
     }
 }

@@ -38,19 +38,16 @@ static void move_place_to_result(GError *error, Result *result) {
 
 static bool execute(const Outcome *outcome, Execution *execution, Result *result, GError **error) {
     const Fence *fence = outcome->block->fence;
-    g_autoptr(Capture) capture = capture_new(CAPTURE_PIPE, error);
-    if (!capture)
-        return false;
-    Command command = shell_command(execution->shell);
-    command.capture = capture;
+    Command context = shell_command(execution->shell);
     g_autofree char *prelude = datablocks(fence->body, execution->scope);
-    g_autofree char *svg =
-        gnuplot_run(prelude, fence->body, (Place){"", 1, 1}, &command, execution->deadline_ns, error);
+    GnuplotScript script = {fence->body,           prelude, {"", 1, 1}, context.folder, context.environment,
+                            execution->deadline_ns};
+    g_autofree char *svg = gnuplot_run(execution->gnuplot, &script, error);
     if (!svg) {
         move_place_to_result(*error, result);
         return false;
     }
-    result->output = capture_transcript(capture);
+    result->output = gnuplot_transcript(execution->gnuplot);
     value_set(result->details, "svg", value_text(svg));
     return true;
 }

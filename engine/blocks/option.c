@@ -28,11 +28,14 @@ static Value *evaluate_words(const Option *option, const Setting *setting, GErro
                 column_add_text(words, *item);
     }
     for (size_t i = 0; i < setting->items->len; i++) {
-        if (setting->type == SETTING_MAP || setting_item(setting, i)->type != SETTING_SCALAR) {
+        /* Quarto gives authors as maps, each with a name. */
+        const Setting *item = setting_item(setting, i);
+        item = item->type == SETTING_MAP ? setting_get(item, "name") ?: item : item;
+        if (setting->type == SETTING_MAP || item->type != SETTING_SCALAR) {
             fail_at(error, setting->place, "%s takes a name, or a list of names as in [a, b]", option->name);
             return NULL;
         }
-        column_add_text(words, setting_item(setting, i)->text);
+        column_add_text(words, item->text);
     }
     return value_list(g_steal_pointer(&words));
 }

@@ -1,3 +1,6 @@
+/* gnuplot takes twenty times as long to start as to draw, so one process draws figure after figure. It reads
+ * its orders from a FIFO as it would a script file, which makes it exit at the first error, and it answers on
+ * a second FIFO when a figure is whole. */
 #include "draw/gnuplot.h"
 
 #include "draw/chart_frame.h"
@@ -5,44 +8,104 @@
 #include "os/clock.h"
 #include "os/file.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { DRAW_TIMEOUT_S = 60, LARGEST_FIGURE_BYTES = 16 << 20 };
 
-/* A script must be a file, since gnuplot carries on after an error in a pipe. It is one in memory. */
+/* The script is a file in memory, so that gnuplot's messages name no temporary folder. */
 #define SCRIPT_PATH "/dev/fd/59"
 G_STATIC_ASSERT(PROCESS_CHANNEL_FD == 59);
 
-/* Printed after each plot. No label can imitate it, because gnuplot escapes "<". */
-#define PLOT_END "<!--end-->"
+struct Gnuplot {
+    char *scratch; /* NULL while it is not running */
+    char **environment;
+    Fd script, orders, answers;
+    Watch *watch;
+    Capture *capture;
+    Process *process;
+    bool answered;
+};
 
-/* Runs gnuplot with ARGV, in which SCRIPT_PATH stands for SCRIPT. */
-static bool run(const char *const *argv, const char *script, Command command, int64_t deadline_ns, Exit *exit,
-                GError **error) {
-    g_auto(Fd) file = memfd_create("script", MFD_CLOEXEC);
-    if (file < 0 || write(file, script, strlen(script)) != (ssize_t)strlen(script))
-        return fail_errno(error, "cannot hand the script to gnuplot");
-    g_auto(GStrv) environment = g_environ_setenv(
-        command.environment ? g_strdupv((char **)command.environment) : g_get_environ(), "LC_ALL", "C", TRUE);
-    environment = g_environ_setenv(environment, "GNUTERM", "unknown", TRUE);
-    command.argv = argv;
-    command.environment = (const char *const *)environment;
-    command.channel_fd = file;
+Gnuplot *gnuplot_new(void) {
+    Gnuplot *gnuplot = g_new(Gnuplot, 1);
+    *gnuplot = (Gnuplot){.script = -1, .orders = -1, .answers = -1};
+    return gnuplot;
+}
+
+static void stop(Gnuplot *gnuplot) {
+    g_clear_pointer(&gnuplot->process, process_free);
+    g_clear_pointer(&gnuplot->capture, capture_free);
+    g_clear_pointer(&gnuplot->watch, watch_free);
+    g_clear_pointer(&gnuplot->environment, g_strfreev);
+    fd_clear(&gnuplot->script);
+    fd_clear(&gnuplot->orders);
+    fd_clear(&gnuplot->answers);
+    if (gnuplot->scratch)
+        tree_remove(gnuplot->scratch, NULL);
+    g_clear_pointer(&gnuplot->scratch, g_free);
+}
+
+void gnuplot_free(Gnuplot *gnuplot) {
+    stop(gnuplot);
+    g_free(gnuplot);
+}
+
+static char *scratch_path(const Gnuplot *gnuplot, const char *name) {
+    return g_build_filename(gnuplot->scratch, name, NULL);
+}
+
+/* Open at both ends, so that opening never waits and reading never ends. */
+static Fd open_fifo(const Gnuplot *gnuplot, const char *name) {
+    g_autofree char *path = scratch_path(gnuplot, name);
+    return mkfifo(path, 0600) == 0 ? open(path, O_RDWR | O_CLOEXEC) : -1;
+}
+
+static bool take_answer(void *data) {
+    Gnuplot *gnuplot = data;
+    char answer[8];
+    gnuplot->answered = read(gnuplot->answers, answer, sizeof answer) > 0;
+    return true;
+}
+
+static bool start(Gnuplot *gnuplot, char **environment, GError **error) {
+    stop(gnuplot);
+    if (!(gnuplot->scratch = g_dir_make_tmp("perfnote-gnuplot-XXXXXX", error)) ||
+        !(gnuplot->capture = capture_new(CAPTURE_PIPE, error)))
+        return false;
+    if ((gnuplot->script = memfd_create("script", MFD_CLOEXEC)) < 0 ||
+        (gnuplot->orders = open_fifo(gnuplot, "orders")) < 0 ||
+        (gnuplot->answers = open_fifo(gnuplot, "answers")) < 0)
+        return fail_errno(error, "cannot prepare to talk to gnuplot");
+    gnuplot->watch = watch_new(gnuplot->answers, take_answer, gnuplot);
+    gnuplot->environment = g_strdupv(environment);
+    g_autofree char *orders = scratch_path(gnuplot, "orders");
+    Command command = {(const char *[]){"gnuplot", "-d", orders, NULL}, (const char **)environment,
+                       .capture = gnuplot->capture, .channel_fd = gnuplot->script};
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Process) process = process_new(&command, &cause);
-    if (!process)
+    if (!(gnuplot->process = process_new(&command, &cause)))
         return fail(error, "%s; charts need it (on Debian and Ubuntu: sudo apt install gnuplot-nox)",
                     cause->message);
-    process_start(process);
-    return process_wait(process, deadline_ns, exit, &cause) || fail(error, "gnuplot %s", cause->message);
+    process_start(gnuplot->process);
+    return true;
+}
+
+static bool make_ready(Gnuplot *gnuplot, const char *const *wanted, GError **error) {
+    g_auto(GStrv) environment =
+        g_environ_setenv(wanted ? g_strdupv((char **)wanted) : g_get_environ(), "LC_ALL", "C.UTF-8", TRUE);
+    environment = g_environ_setenv(environment, "GNUTERM", "unknown", TRUE);
+    return (gnuplot->process && !*process_ended(gnuplot->process) &&
+            g_strv_equal((const char **)environment, (const char **)gnuplot->environment)) ||
+           start(gnuplot, environment, error);
 }
 
 /* Explains a failure from gnuplot's last complaint, which reads `"FILE" line 3: what`. */
 static bool fail_as_gnuplot_did(Capture *capture, const Exit *exit, Place place, GError **error) {
-    const GString *messages = capture ? capture_stream(capture, STDERR_FILENO) : NULL;
+    const GString *messages = capture_stream(capture, STDERR_FILENO);
     const char *prefix = "\"" SCRIPT_PATH "\" line ";
     const char *complaint = messages ? g_strrstr(messages->str, prefix) : NULL;
     if (!complaint || exit->signal) {
@@ -55,57 +118,6 @@ static bool fail_as_gnuplot_did(Capture *capture, const Exit *exit, Place place,
     what += strspn(what, ": ");
     g_autofree char *message = g_utf8_make_valid(what, (gssize)strcspn(what, "\n"));
     return fail_at(error, (Place){place.file, place.line + MAX(line, 1) - 1, 1}, "gnuplot: %s", message);
-}
-
-/* Returns how many of PLOTS are settled: all up to the first that fails, and that one. */
-static size_t draw_until_failure(Plot *plots, size_t count, GError **error) {
-    g_autoptr(GString) script = g_string_new("set print '-'\n");
-    /* gnuplot writes its standard output a line at a time, and a named file in blocks. */
-    for (size_t i = 0; i < count; i++)
-        g_string_append_printf(script,
-                               "set output '/dev/stdout'\n%s\nunset output\nprint '" PLOT_END "'\nreset\n",
-                               plots[i].script);
-    g_autoptr(Capture) capture = capture_new(CAPTURE_PIPE, error);
-    Exit exit = {0};
-    if (!capture || !run((const char *[]){"gnuplot", "-d", SCRIPT_PATH, NULL}, script->str,
-                         (Command){.capture = capture}, clock_after_ns(DRAW_TIMEOUT_S), &exit, error))
-        return 0;
-    const GString *output = capture_stream(capture, STDOUT_FILENO);
-    if (!output && count > 1)
-        return draw_until_failure(plots, count / 2, error);
-    const char *rest = output ? output->str : "";
-    for (size_t i = 0; i < count; i++) {
-        const char *end = strstr(rest, PLOT_END "\n");
-        if (!end || end == rest) {
-            fail_as_gnuplot_did(capture, &exit, (Place){0}, &plots[i].error);
-            return i + 1;
-        }
-        plots[i].svg = g_strndup(rest, end - rest);
-        rest = end + strlen(PLOT_END "\n");
-    }
-    return count;
-}
-
-void gnuplot_draw(Plot *plots, size_t count) {
-    g_autoptr(GError) error = NULL;
-    size_t done = 0;
-    while (done < count && !error)
-        done += draw_until_failure(plots + done, count - done, &error);
-    for (; done < count; done++)
-        plots[done].error = g_error_copy(error);
-}
-
-static bool check_keeps_output(const char *script, Place place, GError **error) {
-    g_autoptr(GRegex) setting =
-        g_regex_new("^(?:[^#'\"\\n]*[;{])?[ \\t]*\\Kset?[ \\t]+(?:t|te|ter|term|termi\\w*|o|ou|out\\w*)\\b",
-                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    int start;
-    if (!g_regex_match(setting, script, 0, &match) || !g_match_info_fetch_pos(match, 0, &start, NULL))
-        return true;
-    return fail_at(error, place_advance(place, script, start),
-                   "the terminal and the output are set for you, so that the figure reaches the page; "
-                   "remove this command");
 }
 
 /* Each plot outside a multiplot is a document of its own. As on a screen, the last one stays. */
@@ -121,34 +133,84 @@ static char *read_last_figure(const char *path, Place place, GError **error) {
     return NULL;
 }
 
-static char *run_in(const char *scratch, const char *prelude, const char *script, Place place,
-                    const Command *command, int64_t deadline_ns, GError **error) {
-    g_autofree char *setup_path = g_build_filename(scratch, "setup.gp", NULL);
-    g_autofree char *figure_path = g_build_filename(scratch, "figure.svg", NULL);
-    g_autoptr(GString) setup = g_string_new(NULL);
-    chart_append_style(setup, CHART_HEIGHT_PX);
-    g_string_append(setup, "set output ");
-    chart_append_string(setup, figure_path);
-    g_string_append_printf(setup, "\n%s\n", prelude ? prelude : "");
-    const char *argv[] = {"gnuplot", "-d", setup_path, SCRIPT_PATH, "-e", "unset multiplot", NULL};
-    Exit exit = {0};
-    if (!file_create(setup_path, setup->str, setup->len, error) ||
-        !run(argv, script, *command, deadline_ns, &exit, error))
+static void append_order(GString *orders, const char *command, const char *path) {
+    g_string_append_printf(orders, "%s ", command);
+    chart_append_string(orders, path);
+    g_string_append_c(orders, '\n');
+}
+
+/* The last line of orders undoes what a script may set and `reset session` leaves. */
+static bool send_orders(Gnuplot *gnuplot, const char *folder, const char *setup, const char *script,
+                        GError **error) {
+    g_autofree char *setup_path = scratch_path(gnuplot, "setup.gp");
+    g_autofree char *figure = scratch_path(gnuplot, "figure.svg");
+    g_autofree char *answers = scratch_path(gnuplot, "answers");
+    g_autoptr(GString) orders = g_string_new(NULL);
+    append_order(orders, "cd", folder ?: gnuplot->scratch);
+    if (setup)
+        append_order(orders, "load", setup_path);
+    append_order(orders, "set output", figure);
+    g_string_append(orders, "load '" SCRIPT_PATH "'\nunset multiplot; unset table; unset output\n");
+    append_order(orders, "set print", answers);
+    g_string_append(orders, "print 1; set print\nreset session; unset decimalsign\n");
+    /* Written anew, since ext4 makes a file that is cut short wait for the disk. */
+    unlink(setup_path);
+    unlink(figure);
+    if (setup && !file_create(setup_path, setup, strlen(setup), error))
+        return false;
+    return (ftruncate(gnuplot->script, 0) == 0 &&
+            pwrite(gnuplot->script, script, strlen(script), 0) == (ssize_t)strlen(script) &&
+            write(gnuplot->orders, orders->str, orders->len) == (ssize_t)orders->len) ||
+           fail_errno(error, "cannot hand the script to gnuplot");
+}
+
+static char *draw(Gnuplot *gnuplot, const char *setup, const GnuplotScript *script, GError **error) {
+    if (!make_ready(gnuplot, script->environment, error))
         return NULL;
-    if (exit.status == 0)
-        return read_last_figure(figure_path, place, error);
-    fail_as_gnuplot_did(command->capture, &exit, place, error);
+    capture_reset(gnuplot->capture);
+    gnuplot->answered = false;
+    if (!send_orders(gnuplot, script->folder, setup, script->text, error))
+        return NULL;
+    loop_wait_either(&gnuplot->answered, process_ended(gnuplot->process), script->deadline_ns);
+    g_autofree char *figure = scratch_path(gnuplot, "figure.svg");
+    if (gnuplot->answered)
+        return read_last_figure(figure, script->place, error);
+    Exit exit;
+    if (process_wait(gnuplot->process, script->deadline_ns, &exit, error))
+        fail_as_gnuplot_did(gnuplot->capture, &exit, script->place, error);
+    else
+        g_prefix_error(error, "gnuplot ");
+    stop(gnuplot);
     return NULL;
 }
 
-char *gnuplot_run(const char *prelude, const char *script, Place place, const Command *command,
-                  int64_t deadline_ns, GError **error) {
-    if (!check_keeps_output(script, place, error))
+char *gnuplot_draw(Gnuplot *gnuplot, const char *script, GError **error) {
+    return draw(gnuplot, NULL, &(GnuplotScript){script, .deadline_ns = clock_after_ns(DRAW_TIMEOUT_S)},
+                error);
+}
+
+static bool check_keeps_output(const char *script, Place place, GError **error) {
+    g_autoptr(GRegex) setting =
+        g_regex_new("^(?:[^#'\"\\n]*[;{])?[ \\t]*\\Kset?[ \\t]+(?:t|te|ter|term|termi\\w*|o|ou|out\\w*)\\b",
+                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int start;
+    if (!g_regex_match(setting, script, 0, &match) || !g_match_info_fetch_pos(match, 0, &start, NULL))
+        return true;
+    return fail_at(error, place_advance(place, script, start),
+                   "the terminal and the output are set for you, so that the figure reaches the page; "
+                   "remove this command");
+}
+
+char *gnuplot_run(Gnuplot *gnuplot, const GnuplotScript *script, GError **error) {
+    if (!check_keeps_output(script->text, script->place, error))
         return NULL;
-    g_autofree char *scratch = g_dir_make_tmp("perfnote-gnuplot-XXXXXX", error);
-    if (!scratch)
-        return NULL;
-    char *svg = run_in(scratch, prelude, script, place, command, deadline_ns, error);
-    tree_remove(scratch, NULL);
-    return svg;
+    g_autoptr(GString) setup = g_string_new(NULL);
+    chart_append_style(setup, CHART_HEIGHT_PX);
+    g_string_append_printf(setup, "\n%s\n", script->prelude ?: "");
+    return draw(gnuplot, setup->str, script, error);
+}
+
+char *gnuplot_transcript(Gnuplot *gnuplot) {
+    return capture_transcript(gnuplot->capture);
 }

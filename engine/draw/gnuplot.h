@@ -1,19 +1,28 @@
-/* Runs gnuplot. */
+/* Runs gnuplot. Figures come back as it wrote them: see draw/svg.h. */
 #pragma once
 
 #include "os/process.h"
 
+/* It starts with the first figure, and again after one that failed. No figure affects the next. */
+typedef struct Gnuplot Gnuplot;
+
+Gnuplot *gnuplot_new(void);
+void gnuplot_free(Gnuplot *gnuplot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gnuplot, gnuplot_free)
+
+/* SCRIPT is from chart_script. */
+char *gnuplot_draw(Gnuplot *gnuplot, const char *script, GError **error);
+
 typedef struct {
-    const char *script; /* from chart_script */
-    char *svg;          /* set by gnuplot_draw, as gnuplot wrote it (see draw/svg.h); the caller frees it */
-    GError *error;      /* set instead of SVG */
-} Plot;
+    const char *text;
+    const char *prelude; /* datablocks, or NULL */
+    Place place;         /* of TEXT, for errors */
+    const char *folder;
+    const char *const *environment; /* NULL: the engine's own */
+    int64_t deadline_ns;
+} GnuplotScript;
 
-/* Draws all PLOTS with one start of gnuplot. One that fails does not spoil the others. */
-void gnuplot_draw(Plot *plots, size_t count);
-
-/* Runs an author's SCRIPT in the look of the other charts, after PRELUDE (datablocks). COMMAND gives the
- * folder, environment and capture; its argv is ignored. An error in the script is located from PLACE. Returns
- * SVG. */
-char *gnuplot_run(const char *prelude, const char *script, Place place, const Command *command,
-                  int64_t deadline_ns, GError **error);
+/* Runs an author's script in the look of the other charts. */
+char *gnuplot_run(Gnuplot *gnuplot, const GnuplotScript *script, GError **error);
+/* What it printed for the last figure, which must have been drawn. */
+char *gnuplot_transcript(Gnuplot *gnuplot);

@@ -55,10 +55,12 @@ static bool may_execute(Run *run, const Evaluation *evaluation, const Outcome *o
                     unmet->state == OUTCOME_FAILED ? "failed" : "was not run");
     }
     result->state = RESULT_SKIPPED;
-    g_auto(GStrv) needs = option_words(outcome->options, "needs");
+    g_auto(GStrv) listed = option_words(outcome->options, "needs");
+    g_autofree char *all = g_strjoinv(" ", listed);
+    g_auto(GStrv) needs = g_strsplit(all, " ", -1);
     for (char **need = needs; *need; need++) {
         Command context = shell_command(run->execution.shell);
-        if (!need_is_met(*need, &context, error))
+        if (**need && !need_is_met(*need, &context, error))
             return false;
     }
     result->state = RESULT_DONE;
@@ -192,7 +194,9 @@ static void execute_all(Run *run) {
     g_auto(GStrv) environment = setup_environment(&run->execution, request->params);
     g_autoptr(Shell) shell =
         shell_new(folder ? folder : run->execution.work_folder, (const char **)environment);
+    g_autoptr(Gnuplot) gnuplot = gnuplot_new();
     run->execution.shell = shell;
+    run->execution.gnuplot = gnuplot;
     for (size_t i = 0; i < request->plan->blocks->len; i++)
         run->rests_on_values |= plan_block(request->plan, i)->kind->rests_on != NULL;
     learn_secrets(run);

@@ -7,6 +7,8 @@
 #include "model/quantity.h"
 #include "os/clock.h"
 
+static Gnuplot *gnuplot;
+
 static const char *const hostile[][2] = {{"`echo ran`", "`echo ran`"}, {"a\"b'c\\", "a&quot;b"},
                                          {"@x 5%d %s", "@x 5%d %s"},   {"<script>", "&lt;script&gt;"},
                                          {"é日本_{x}", "é日本_{x}"},   {"&#xZ", "#xZ"},
@@ -45,12 +47,10 @@ static char *cleaned(char *svg, const GError *error) {
 }
 
 static char *draw(Chart chart) {
-    Plot plot = {0};
-    g_autofree char *script = chart_script(&chart, &plot.error);
-    plot.script = script;
-    if (script)
-        gnuplot_draw(&plot, 1);
-    return cleaned(plot.svg, plot.error);
+    GError *error = NULL;
+    g_autofree char *script = chart_script(&chart, &error);
+    char *svg = script ? gnuplot_draw(gnuplot, script, &error) : NULL;
+    return cleaned(svg, error);
 }
 
 static int occurrences(const char *text, const char *part) {
@@ -67,9 +67,9 @@ static void assert_refused(Chart chart, const char *message) {
 }
 
 static char *run_script(const char *prelude, const char *script, GError **error) {
-    g_autoptr(Capture) capture = capture_new(CAPTURE_PIPE, NULL);
-    return gnuplot_run(prelude, script, (Place){"lab.md", 10, 1}, &(Command){.capture = capture},
-                       clock_after_ns(60), error);
+    return gnuplot_run(
+        gnuplot, &(GnuplotScript){script, prelude, {"lab.md", 10, 1}, .deadline_ns = clock_after_ns(60)},
+        error);
 }
 
 TEST(a_bench_shows_values_runs_and_intervals) {
@@ -188,16 +188,20 @@ TEST(mistakes_are_explained) {
 }
 
 TEST(a_failed_plot_spares_the_others) {
-    const char *good = "set terminal svg\nplot x";
-    Plot plots[] = {{.script = good}, {.script = "plot nonsense"}, {.script = good}};
-    gnuplot_draw(plots, 3);
-    assert_null(plots[1].svg);
-    assert_contains(plots[1].error->message, "undefined variable: nonsense");
-    g_error_free(plots[1].error);
-    assert_non_null(plots[0].svg);
-    assert_string_equal(plots[0].svg, plots[2].svg);
-    g_free(plots[0].svg);
-    g_free(plots[2].svg);
+    const char *good = "set terminal svg size 300,200 font 'sans' butt\nplot x";
+    g_autoptr(GError) error = NULL;
+    g_autofree char *before = cleaned(gnuplot_draw(gnuplot, good, NULL), NULL);
+    assert_null(gnuplot_draw(gnuplot, "plot nonsense", &error));
+    assert_contains(error->message, "undefined variable: nonsense");
+    assert_new_string(cleaned(gnuplot_draw(gnuplot, good, NULL), NULL), before);
+}
+
+TEST(a_script_does_not_affect_the_next) {
+    g_autofree char *before = cleaned(run_script("", "plot x, x / 2", NULL), NULL);
+    g_free(run_script("", "a = 1; set logscale y; set linetype 1 lc 'red'; set decimalsign ','; plot [1:2] x",
+                      NULL));
+    assert_new_string(cleaned(run_script("", "plot x, x / 2", NULL), NULL), before);
+    assert_null(run_script("", "plot a * x", NULL));
 }
 
 TEST(an_authors_mistakes_point_into_the_notebook) {
@@ -223,8 +227,9 @@ TEST(a_multiplot_is_one_figure) {
 
 TEST(a_missing_gnuplot_comes_with_the_remedy) {
     g_autoptr(GError) error = NULL;
-    Command command = {.environment = (const char *[]){"PATH=/nonexistent", NULL}};
-    assert_null(gnuplot_run("", "plot x", (Place){0}, &command, clock_after_ns(60), &error));
+    GnuplotScript script = {"plot x", .environment = (const char *[]){"PATH=/nonexistent", NULL},
+                            .deadline_ns = clock_after_ns(60)};
+    assert_null(gnuplot_run(gnuplot, &script, &error));
     assert_contains(error->message, "apt install gnuplot-nox");
 }
 
@@ -238,9 +243,11 @@ int main(void) {
         cmocka_unit_test(marks_find_their_axis),
         cmocka_unit_test(mistakes_are_explained),
         cmocka_unit_test(a_failed_plot_spares_the_others),
+        cmocka_unit_test(a_script_does_not_affect_the_next),
         cmocka_unit_test(an_authors_mistakes_point_into_the_notebook),
         cmocka_unit_test(a_multiplot_is_one_figure),
         cmocka_unit_test(a_missing_gnuplot_comes_with_the_remedy),
     };
+    g_autoptr(Gnuplot) shared = gnuplot = gnuplot_new();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
