@@ -4,10 +4,15 @@ import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { Sandbox, block } from "./sandbox.js";
 
-for (const name of readdirSync("notebooks").filter((file) => file.endsWith(".md"))) {
+/** Parameters that make each chapter quick. */
+const small = {
+  "01-cpu-profiling.md": "-P requests=40000 -P runs=5",
+};
+
+for (const name of readdirSync("notebooks").filter((file) => file.startsWith(process.env.CHAPTER ?? ""))) {
   test(`notebooks/${name} passes, in both editions`, () => {
     const sandbox = new Sandbox().copy("notebooks", "notebooks").copy("subjects", "subjects");
-    const teachers = sandbox.read(sandbox.expect(`perfnote run --solutions notebooks/${name}`).stdout.trim());
+    const teachers = sandbox.read(sandbox.expect(`perfnote run --solutions ${small[name]} notebooks/${name}`).stdout.trim());
     const students = sandbox.read(sandbox.expect(`perfnote render notebooks/${name}`).stdout.trim());
     assert.match(teachers, /<\/html>\s*$/);
     assert.doesNotMatch(students, /BEGIN SOLUTION/);
