@@ -6,12 +6,12 @@ CFLAGS ?= -O2 -g
 OUT ?= out
 JOBS := $(shell nproc)
 
-LIBRARIES := glib-2.0 jansson yaml-0.1 libxml-2.0 libcmark-gfm libdw libelf libxxhash
+LIBRARIES := glib-2.0 jansson yaml-0.1 libxml-2.0 libcmark-gfm libdw libelf libxxhash zlib
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes -Wmissing-prototypes
 DIALECT := -std=gnu17 -D_GNU_SOURCE -Iengine -DPERFNOTE_VERSION='"$(VERSION)"'
 # Each is asked of pkg-config once, and only when needed: `make demo` may first have to install it.
 INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(INCLUDES)
-LIBS = $(eval LIBS := $(shell pkg-config --libs $(LIBRARIES)) -lcmark-gfm-extensions -liberty -lm -pthread)$(LIBS)
+LIBS = $(eval LIBS := $(shell pkg-config --libs $(LIBRARIES)) -lcmark-gfm-extensions -lcsv -liberty -lm -pthread)$(LIBS)
 COMPILE = $(CC) $(DIALECT) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 PROGRAM := $(OUT)/bin/perfnote

@@ -1,0 +1,197 @@
+/* The buffer holds whole lines up to `end`, then the start of a line that the next refill completes. It is
+ * small enough to stay in the processor's cache, and grows only for a line that does not fit. */
+#include "readers/input.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { QUOTED_BYTES = 120 };
+
+struct InputSource {
+    gzFile file; /* zlib passes other files through; NULL for bytes in memory */
+    const char *bytes;
+    size_t bytes_left;
+    char *buffer;
+    size_t capacity;
+    Slice partial;
+    bool started, ended;
+    char *head;
+    GError *error;
+};
+
+static Input *input_new(const char *name, InputSource source) {
+    source.capacity = INPUT_HEAD_BYTES;
+    source.buffer = source.partial.start = g_malloc(source.capacity + 1);
+    Input input = {g_intern_string(name), .source = g_memdup2(&source, sizeof source)};
+    return g_memdup2(&input, sizeof input);
+}
+
+Input *input_from_fd(int fd, const char *name) {
+    return input_new(name, (InputSource){.file = gzdopen(fd, "rb")});
+}
+
+Input *input_from_bytes(const char *bytes, size_t length, const char *name) {
+    return input_new(name, (InputSource){.bytes = bytes, .bytes_left = length});
+}
+
+Input *input_open(const char *path, const char *name, GError **error) {
+    /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0) {
+        fail_errno(error, "cannot read %s", name);
+        return NULL;
+    }
+    struct stat status;
+    if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
+        return input_from_fd(fd, name);
+    close(fd);
+    fail(error, "cannot read %s: it is not a regular file", name);
+    return NULL;
+}
+
+void input_free(Input *input) {
+    g_clear_pointer(&input->source->file, gzclose);
+    g_clear_error(&input->source->error);
+    g_free(input->source->buffer);
+    g_free(input->source->head);
+    g_free(input->source);
+    g_free(input->first_unreadable);
+    g_free(input);
+}
+
+/* Gives fewer than ROOM bytes only at the end. */
+static size_t fetch(Input *input, char *into, size_t room) {
+    InputSource *source = input->source;
+    if (!source->file) {
+        size_t count = MIN(room, source->bytes_left);
+        if (count)
+            memcpy(into, source->bytes, count);
+        source->bytes += count;
+        source->bytes_left -= count;
+        return count;
+    }
+    int count = gzread(source->file, into, room);
+    int status;
+    gzerror(source->file, &status);
+    if (status == Z_ERRNO)
+        fail_errno(&source->error, "cannot read %s", input->name);
+    else if (status != Z_OK)
+        fail(&source->error, "%s is a gzip file that is damaged or cut short", input->name);
+    return MAX(count, 0);
+}
+
+static void skip_byte_order_mark(Input *input, size_t length) {
+    if (length >= 3 && memcmp(input->next, "\xEF\xBB\xBF", 3) == 0)
+        input->next += 3;
+    else if (length >= 2 &&
+             (memcmp(input->next, "\xFF\xFE", 2) == 0 || memcmp(input->next, "\xFE\xFF", 2) == 0))
+        fail(&input->source->error, "%s is UTF-16 text; save it as UTF-8", input->name);
+}
+
+/* CRLF becomes LF, and so does a CR alone, which ends a line of a progress meter or of an old Mac's file. */
+static char *unify_line_ends(char *start, char *end) {
+    char *to = memchr(start, '\r', end - start);
+    if (!to)
+        return end;
+    for (const char *from = to; from < end;) {
+        *to++ = '\n';
+        from += from + 1 < end && from[1] == '\n' ? 2 : 1;
+        size_t length = ((char *)memchr(from, '\r', end - from) ?: end) - from;
+        memmove(to, from, length);
+        to += length;
+        from += length;
+    }
+    return to;
+}
+
+/* Just past the last line end, or NULL. A CR at the very end may yet be followed by its LF. */
+static char *after_last_line(char *start, size_t length) {
+    char *last = memrchr(start, '\n', length) ?: memrchr(start, '\r', length - 1);
+    return last ? last + 1 : NULL;
+}
+
+/* Reads until the buffer holds a whole line or the source ends. Returns the end of the whole lines. */
+static char *fill(Input *input) {
+    InputSource *source = input->source;
+    size_t length = source->partial.length;
+    memmove(source->buffer, source->partial.start, length);
+    for (;; source->buffer = g_realloc(source->buffer, (source->capacity *= 2) + 1)) {
+        length += fetch(input, source->buffer + length, source->capacity - length);
+        source->ended = length < source->capacity;
+        if (source->ended && length && source->buffer[length - 1] != '\n')
+            source->buffer[length++] = '\n';
+        char *end = source->ended ? source->buffer + length : after_last_line(source->buffer, length);
+        if (end) {
+            source->partial = (Slice){end, source->buffer + length - end};
+            return end;
+        }
+        if (source->capacity >= INPUT_LONGEST_LINE_BYTES) {
+            fail(&source->error, "%s has a line of more than %d MiB", input->name,
+                 INPUT_LONGEST_LINE_BYTES >> 20);
+            return source->buffer;
+        }
+    }
+}
+
+bool input_has_more(Input *input) {
+    InputSource *source = input->source;
+    if (input->next != input->end || source->ended || source->error)
+        return input->next != input->end;
+    char *end = fill(input);
+    input->next = source->buffer;
+    if (!source->started)
+        skip_byte_order_mark(input, end - input->next);
+    source->started = true;
+    input->end = source->error ? input->next : unify_line_ends(input->next, end);
+    return input->next != input->end;
+}
+
+const char *input_head(Input *input) {
+    InputSource *source = input->source;
+    if (!source->head)
+        source->head = input_has_more(input)
+                           ? g_strndup(input->next, MIN(input->end - input->next, INPUT_HEAD_BYTES))
+                           : g_strdup("");
+    return source->head;
+}
+
+bool input_chunk(Input *input, Slice *chunk) {
+    if (!input_has_more(input))
+        return false;
+    *chunk = (Slice){input->next, input->end - input->next};
+    input->next = input->end;
+    return true;
+}
+
+GString *input_rest(Input *input, size_t limit_bytes, GError **error) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (Slice chunk; input_chunk(input, &chunk);) {
+        if (text->len + chunk.length > limit_bytes) {
+            fail(error, "%s is too large: this format is read up to %zu MiB", input->name, limit_bytes >> 20);
+            return NULL;
+        }
+        g_string_append_len(text, chunk.start, (gssize)chunk.length);
+    }
+    return input_check(input, error) ? g_steal_pointer(&text) : NULL;
+}
+
+void input_reject(Input *input, Slice text) {
+    if (input->unreadable++)
+        return;
+    g_autofree char *quoted = text_clean(text.start, MIN(text.length, QUOTED_BYTES));
+    input->first_unreadable = g_strdup_printf("%s:%zu: %s%s", input->name, input->line, quoted,
+                                              text.length > QUOTED_BYTES ? "…" : "");
+}
+
+Place input_place(const Input *input) {
+    return (Place){input->name, .line = (int)MIN(input->line, G_MAXINT)};
+}
+
+bool input_check(const Input *input, GError **error) {
+    return !input->source->error || fail(error, "%s", input->source->error->message);
+}
