@@ -30,8 +30,13 @@ void display_table(Display *display, const char *title, Value *table, size_t row
 }
 
 bool display_chart(Display *display, const char *title, const Chart *chart, GError **error) {
-    g_autofree char *script = chart_script(chart, error);
-    return script && display_add(display, EXHIBIT_CHART, title, script);
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *script = chart_script(chart, &cause);
+    if (script)
+        return display_add(display, EXHIBIT_CHART, title, script);
+    if (cause->domain == CHART_EMPTY)
+        return display_add(display, EXHIBIT_NOTE, NULL, cause->message);
+    return fail(error, "%s", cause->message);
 }
 
 void display_output(Display *display, const Outcome *outcome) {

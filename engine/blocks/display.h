@@ -40,6 +40,7 @@ void display_clear(Display *display);
 Exhibit *display_add(Display *display, ExhibitType type, const char *title, const char *text);
 /* Takes TABLE. */
 void display_table(Display *display, const char *title, Value *table, size_t rows);
+/* A chart with nothing to draw becomes a note that says why. */
 bool display_chart(Display *display, const char *title, const Chart *chart, GError **error);
 /* Adds what the block printed, if anything. */
 void display_output(Display *display, const Outcome *outcome);

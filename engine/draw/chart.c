@@ -7,6 +7,7 @@
 #define CHART_TYPES(ROW)                                                                                     \
     ROW("bar", chart_draw_bars)                                                                              \
     ROW("line", chart_draw_lines)                                                                            \
+    ROW("area", chart_draw_areas)                                                                            \
     ROW("scatter", chart_draw_scatter)
 
 #define NAME(name, draw) name,

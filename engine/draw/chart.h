@@ -15,9 +15,18 @@ typedef struct {
     const char *by;       /* a series for each value of this column */
     const Value *marks;   /* bounds or events to draw in: a quantity, a list or record of them, or a table */
     const char *x_label, *y_label;
+    const char *log; /* the logarithmic axes: "x", "y", "xy" or "none" */
+    /* Models: the column X, and a column for each dashed line behind the data. One called "ideal" is muted,
+     * and may leave the plot. */
+    const Table *curves;
+    const char
+        *hollow; /* a column of truths: where it holds, points are hollow, and the key gives its name */
 } Chart;
 
-/* Fails, with a message for the notebook's author, if a column is unknown or there is nothing to draw. */
+/* The domain of the error that says why there is nothing to draw, which is not the author's mistake. */
+#define CHART_EMPTY (g_quark_from_static_string("perfnote-chart-empty"))
+
+/* Fails with a message for the notebook's author. */
 char *chart_script(const Chart *chart, GError **error);
 
 /* Appends TABLE as the datablock $NAME, in base units, with a header row of its column names. */

@@ -1,6 +1,6 @@
 /* Bars from zero. They lie sideways, where any label has room, unless x is a sequence or they are many with
  * short labels. A repeated measurement is a pale bar to its median, with a dot a run and its interval. */
-#include "draw/chart_frame.h"
+#include "draw/chart_key.h"
 #include "draw/chart_text.h"
 #include "draw/chart_types.h"
 #include "model/format.h"
@@ -146,7 +146,7 @@ static void add_series(Layers *layers, const Bars *bars, const ChartData *data, 
     }
     bool sideways = bars->frame.sideways;
     const char *position = sideways ? "2:1" : "1:2";
-    int colour = (int)series % COLOURS + 1;
+    int colour = chart_colour(series);
     layers_add(layers, boxes, "using %s:%s with boxxyerror lt %d fs transparent solid %g noborder", position,
                sideways ? "5:2:3:4" : "3:4:5:2", colour, bars->has_runs ? 0.3 : 0.9);
     layers_add(layers, dots, "using %s with points lt %d pt 7 ps 0.4", position, colour);
@@ -186,7 +186,7 @@ bool chart_draw_bars(GString *script, ChartData *data, GError **error) {
         lay_upright(&bars, data);
     else
         lay_sideways(&bars, data, widest_value_px);
-    bars.frame.filled = true;
+    bars.frame.swatch = SWATCH_AREA;
 
     frame_append(script, &bars.frame, data);
     if (bars.frame.sideways)

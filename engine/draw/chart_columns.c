@@ -126,11 +126,12 @@ static bool check_y(const Table *table, const GPtrArray *names, GError **error) 
 
 bool chart_columns_choose(const Chart *chart, ChartColumns *columns, GError **error) {
     const Table *table = chart->table;
-    *columns = (ChartColumns){chart->x, chart->by, g_ptr_array_new()};
+    *columns = (ChartColumns){chart->x, chart->by, chart->hollow, g_ptr_array_new()};
     if (!table_rows(table))
-        return fail(error, "there is nothing to draw: the table has no rows");
+        return chart_fail_empty(error, "the table has no rows");
     if ((chart->x && !table_find(table, chart->x, error)) ||
-        (chart->by && !table_find(table, chart->by, error)))
+        (chart->by && !table_find(table, chart->by, error)) ||
+        (chart->hollow && !table_find(table, chart->hollow, error)))
         return false;
     for (const char *const *name = chart->y; name && *name; name++)
         g_ptr_array_add(columns->y, (char *)*name);

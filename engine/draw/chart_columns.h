@@ -5,9 +5,10 @@
 
 /* Names of columns that exist, borrowed from the chart or its table. */
 typedef struct {
-    const char *x;  /* NULL: the number of the row */
-    const char *by; /* or NULL */
-    GPtrArray *y;   /* at least one, all quantities of one dimension; the caller frees the array */
+    const char *x;      /* NULL: the number of the row */
+    const char *by;     /* or NULL */
+    const char *hollow; /* or NULL */
+    GPtrArray *y;       /* at least one, all quantities of one dimension; the caller frees the array */
 } ChartColumns;
 
 bool chart_columns_choose(const Chart *chart, ChartColumns *columns, GError **error);

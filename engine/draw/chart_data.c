@@ -4,6 +4,7 @@
 #include "model/quantity.h"
 
 #include <math.h>
+#include <string.h>
 
 static void series_clear(void *data) {
     Series *series = data;
@@ -19,24 +20,32 @@ void chart_data_free(ChartData *data) {
     axis_clear(&data->x);
     axis_clear(&data->y);
     g_array_unref(data->series);
+    g_array_unref(data->curves);
     g_array_unref(data->marks);
     g_free(data);
+}
+
+bool chart_fail_empty(GError **error, const char *reason) {
+    g_set_error(error, CHART_EMPTY, 0, "There is nothing to draw: %s%s", reason,
+                g_str_has_suffix(reason, ".") ? "" : ".");
+    return false;
+}
+
+GArray *series_points(const ChartData *data, size_t series) {
+    return g_array_index(data->series, Series, series).points;
+}
+
+bool series_is_ideal(const Series *curve) {
+    return g_str_equal(curve->name, "ideal");
 }
 
 bool point_interval(const Point *point, double *low, double *high) {
     return point->measured && quantity_interval(point->measured, low, high) && isfinite(*high - *low);
 }
 
-/* Of doubles, and of Points, which start with their x. */
-static int compare_x(const void *a, const void *b) {
+int chart_compare_x(const void *a, const void *b) {
     double left = *(const double *)a, right = *(const double *)b;
     return (left > right) - (left < right);
-}
-
-static void set_categories(Axis *axis, const Column *texts) {
-    axis->kind = AXIS_CATEGORIES;
-    for (guint i = 0; i < texts->words->len; i++)
-        g_ptr_array_add(axis->categories, g_strdup(texts->words->pdata[i]));
 }
 
 /* Returns the column to take positions from, or NULL for the number of the row. */
@@ -48,14 +57,14 @@ static Column *prepare_x(Axis *axis, const Column *column) {
         axis->kind = AXIS_INSTANTS;
     } else if (has_text || !column_unit(column, &axis->unit)) {
         Column *texts = column_as_texts(column);
-        set_categories(axis, texts);
+        axis_set_categories(axis, texts);
         return texts;
     }
     return column_ref(column);
 }
 
 static Point point_at(const Column *x, const Column *y, size_t row) {
-    Point point = {row + 1.0, column_number(y, row), NULL};
+    Point point = {.x = row + 1.0, .y = column_number(y, row)};
     if (x)
         point.x = x->codes ? g_array_index(x->codes, guint32, row) : column_number(x, row);
     const Value *cell = y->cells ? y->cells->pdata[row] : NULL;
@@ -64,6 +73,11 @@ static Point point_at(const Column *x, const Column *y, size_t row) {
     else if (cell && cell->type == VALUE_QUANTITY)
         point.measured = &cell->quantity;
     return point;
+}
+
+static bool holds_at(const Column *column, size_t row) {
+    const Value *cell = column && column->cells ? column->cells->pdata[row] : NULL;
+    return cell && cell->type == VALUE_TRUTH && cell->truth.verdict == VERDICT_HOLDS;
 }
 
 static char *series_name(const ChartColumns *columns, const Column *by, const char *group, const char *y) {
@@ -89,6 +103,7 @@ static bool read_series(ChartData *data, const Table *table, const ChartColumns 
         g_array_append_val(data->series, series);
     }
     g_autoptr(Column) x = prepare_x(&data->x, columns->x ? table_find(table, columns->x, NULL) : NULL);
+    const Column *hollow = columns->hollow ? table_find(table, columns->hollow, NULL) : NULL;
     for (size_t i = y_count; i-- > 0;) {
         const Column *y = table_find(table, columns->y->pdata[i], NULL);
         Unit unit;
@@ -97,6 +112,9 @@ static bool read_series(ChartData *data, const Table *table, const ChartColumns 
         for (size_t row = 0; row < y->length; row++) {
             size_t group = groups ? g_array_index(groups->codes, guint32, row) : 0;
             Point point = point_at(x, y, row);
+            point.hollow = holds_at(hollow, row);
+            if (point.hollow)
+                data->hollow = columns->hollow;
             if (fabs(point.x) < LARGEST_DRAWN)
                 g_array_append_val(g_array_index(data->series, Series, group * y_count + i).points, point);
         }
@@ -108,7 +126,7 @@ static void survey_series(ChartData *data, GArray *points) {
     const Point *point = (const Point *)points->data;
     for (guint i = 1; i < points->len; i++) {
         if (point[i].x < point[i - 1].x) {
-            g_array_sort(points, compare_x);
+            g_array_sort(points, chart_compare_x);
             break;
         }
     }
@@ -134,8 +152,44 @@ static char *joined(const GPtrArray *names) {
 static bool fail_empty(const Table *table, const char *name, GError **error) {
     g_autoptr(Value) cell = column_get(table_find(table, name, NULL), 0);
     bool explained = cell->type == VALUE_UNAVAILABLE;
-    return fail(error, "there is nothing to draw: no row has both x and a value of \"%s\"%s%s", name,
-                explained ? ": " : "", explained ? cell->unavailable.reason : "");
+    g_autofree char *reason =
+        explained ? g_strdup_printf("\"%s\" is unavailable: %s", name, cell->unavailable.reason)
+                  : g_strdup_printf("no row has both x and a value of \"%s\"", name);
+    return chart_fail_empty(error, reason);
+}
+
+static bool read_curves(ChartData *data, const Table *curves, const char *x_name, GError **error) {
+    const Column *x = table_find(curves, x_name ? x_name : "row", error);
+    if (!x)
+        return false;
+    if (x->codes || data->x.kind == AXIS_CATEGORIES || table_width(curves) > MOST_CURVES + 1)
+        return fail(error, "curves need numbers along x, and a chart has at most %d of them", MOST_CURVES);
+    double ideal_limit = data->y.high + fabs(data->y.high) / 4;
+    for (size_t i = 0; i < table_width(curves); i++) {
+        const Column *y = table_column(curves, i);
+        Unit unit;
+        if (y == x || !column_unit(y, &unit))
+            continue;
+        if (!unit_same_dimension(unit, data->y.unit))
+            return fail(error, "the curve \"%s\" is %s, but y is %s", table_name(curves, i),
+                        unit_description(unit), unit_description(data->y.unit));
+        Series curve = {g_strdup(table_name(curves, i)), g_array_new(FALSE, FALSE, sizeof(Point))};
+        for (size_t row = 0; row < y->length; row++) {
+            Point point = point_at(x, y, row);
+            if (!(fabs(point.x) < LARGEST_DRAWN))
+                continue;
+            g_array_append_val(curve.points, point);
+            axis_include(&data->x, point.x);
+            axis_include(&data->y, series_is_ideal(&curve) && point.y > ideal_limit ? ideal_limit : point.y);
+        }
+        g_array_sort(curve.points, chart_compare_x);
+        g_array_append_val(data->curves, curve);
+    }
+    return true;
+}
+
+static Spacing spacing_of(const Chart *chart, char letter) {
+    return !chart->log ? SPACING_SUITABLE : strchr(chart->log, letter) ? SPACING_LOGARITHMIC : SPACING_LINEAR;
 }
 
 static bool read_chart(ChartData *data, const Chart *chart, const ChartColumns *columns, GError **error) {
@@ -148,6 +202,10 @@ static bool read_chart(ChartData *data, const Chart *chart, const ChartColumns *
     const char *x_name = !columns->x ? "row" : g_str_equal(columns->x, TABLE_LABEL) ? "" : columns->x;
     data->x.name = g_strdup(chart->x_label ? chart->x_label : x_name);
     data->y.name = chart->y_label ? g_strdup(chart->y_label) : joined(columns->y);
+    data->x.asked = spacing_of(chart, 'x');
+    data->y.asked = spacing_of(chart, 'y');
+    if (chart->curves && !read_curves(data, chart->curves, columns->x, error))
+        return false;
     return !chart->marks || chart_data_add_marks(data, chart->marks, error);
 }
 
@@ -156,60 +214,13 @@ ChartData *chart_data_new(const Chart *chart, GError **error) {
     *data = (ChartData){.x = axis_empty(),
                         .y = axis_empty(),
                         .series = g_array_new(FALSE, FALSE, sizeof(Series)),
+                        .curves = g_array_new(FALSE, FALSE, sizeof(Series)),
                         .marks = g_array_new(FALSE, FALSE, sizeof(Mark))};
     g_array_set_clear_func(data->series, series_clear);
+    g_array_set_clear_func(data->curves, series_clear);
     g_array_set_clear_func(data->marks, mark_clear);
     ChartColumns columns;
     bool done = chart_columns_choose(chart, &columns, error) && read_chart(data, chart, &columns, error);
     g_ptr_array_unref(columns.y);
     return done ? g_steal_pointer(&data) : NULL;
-}
-
-GArray *chart_data_distinct_x(const ChartData *data) {
-    GArray *values = g_array_new(FALSE, FALSE, sizeof(double));
-    for (guint i = 0; i < data->series->len; i++) {
-        const GArray *points = g_array_index(data->series, Series, i).points;
-        for (guint j = 0; j < points->len; j++)
-            g_array_append_val(values, g_array_index(points, Point, j).x);
-    }
-    g_array_sort(values, compare_x);
-    double *value = (double *)values->data;
-    guint kept = 0;
-    for (guint i = 0; i < values->len; i++)
-        if (!kept || value[i] != value[kept - 1])
-            value[kept++] = value[i];
-    return g_array_set_size(values, kept);
-}
-
-/* Where AT falls among evenly spaced VALUES. */
-static double rank_of(const GArray *values, double at) {
-    const double *value = (const double *)values->data;
-    if (at < value[0])
-        return -0.5;
-    for (guint i = 1; i < values->len; i++)
-        if (at < value[i])
-            return i - 1 + (at - value[i - 1]) / (value[i] - value[i - 1]);
-    return values->len - (at == value[values->len - 1] ? 1 : 0.5);
-}
-
-void chart_data_categorize(ChartData *data) {
-    if (data->x.kind == AXIS_CATEGORIES)
-        return;
-    g_autoptr(GArray) values = chart_data_distinct_x(data);
-    g_autoptr(Column) column =
-        column_new(data->x.kind == AXIS_INSTANTS ? COLUMN_INSTANTS : COLUMN_NUMBERS, data->x.unit);
-    for (guint i = 0; i < values->len; i++)
-        column_add_number(column, g_array_index(values, double, i));
-    g_autoptr(Column) texts = column_as_texts(column);
-    set_categories(&data->x, texts);
-    for (guint i = 0; i < data->series->len; i++) {
-        GArray *points = g_array_index(data->series, Series, i).points;
-        for (guint j = 0; j < points->len; j++)
-            g_array_index(points, Point, j).x = rank_of(values, g_array_index(points, Point, j).x);
-    }
-    for (guint i = 0; i < data->marks->len; i++) {
-        Mark *mark = &g_array_index(data->marks, Mark, i);
-        if (mark->on_x)
-            mark->at = rank_of(values, mark->at);
-    }
 }

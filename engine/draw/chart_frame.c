@@ -1,11 +1,10 @@
 #include "draw/chart_frame.h"
 
 #include "base/template.h"
+#include "draw/chart_key.h"
 #include "draw/chart_text.h"
 
 #include <math.h>
-
-enum { EDGE_PX = 4, SWATCH_PX = 16, GAP_PX = 10, WIDEST_NAME_PX = 290 };
 
 /* Text above the plot, placed before the height of the figure is known. */
 typedef struct {
@@ -43,23 +42,6 @@ double frame_plot_width_px(const Frame *frame) {
     return CHART_WIDTH_PX - frame->left_px - frame->right_px;
 }
 
-/* Each returns the number of rows that it fills. */
-static int place_legend(const ChartData *data, Placed *entries) {
-    double x_px = EDGE_PX;
-    int row = 0;
-    for (guint i = 0; i < data->series->len; i++) {
-        const char *name = g_array_index(data->series, Series, i).name;
-        double width_px = fmin(chart_text_width_px(name), WIDEST_NAME_PX);
-        if (x_px + SWATCH_PX + width_px > CHART_WIDTH_PX) {
-            x_px = EDGE_PX;
-            row++;
-        }
-        entries[i] = (Placed){name, x_px, width_px, row};
-        x_px += SWATCH_PX + width_px + GAP_PX;
-    }
-    return data->series->len > 1 ? row + 1 : 0;
-}
-
 static bool is_vertical(const Frame *frame, const Mark *mark) {
     return mark->on_x != frame->sideways;
 }
@@ -86,25 +68,16 @@ static int place_marks(const Frame *frame, const ChartData *data, Placed *labels
     return rows;
 }
 
-static void append_legend(GString *script, const Frame *frame, const Placed *entries, int count,
-                          double height_px) {
-    for (int i = 0; i < count; i++)
-        chart_append_label(script, entries[i].text, entries[i].width_px,
-                           "screen %.4f, %.4f point lt %d pt %d ps 1 offset 0.8, -0.05",
-                           (entries[i].x_px + EDGE_PX) / CHART_WIDTH_PX,
-                           1 - (entries[i].row + 0.6) * LINE_PX / height_px, i % COLOURS + 1,
-                           frame->filled ? 5 : chart_point_type(i));
-}
-
 static void append_marks(GString *script, const Frame *frame, const ChartData *data, const Placed *labels) {
     const char *line = "nohead front lc rgb muted lw 1.2 dt (5, 8)";
     double below = -1, indent_px = 0;
     for (guint i = 0; i < data->marks->len; i++) {
         const Mark *mark = &g_array_index(data->marks, Mark, i);
+        double at = axis_place(mark->on_x ? &data->x : &data->y, mark->at);
         if (is_vertical(frame, mark)) {
             double top = 1 + labels[i].row * LINE_PX / frame->plot_height_px;
             g_string_append_printf(script, "set arrow from first %.16g, graph 0 to first %.16g, graph 1 %s\n",
-                                   mark->at, mark->at, line);
+                                   at, at, line);
             chart_append_label(script, mark->label, labels[i].width_px,
                                "screen %.4f, graph %.4f center offset 0, 0.55 tc rgb muted",
                                labels[i].x_px / CHART_WIDTH_PX, top);
@@ -116,11 +89,11 @@ static void append_marks(GString *script, const Frame *frame, const ChartData *d
         bool crowded = fabs(fraction - below) * frame->plot_height_px < LINE_PX;
         if (!crowded || indent_px + width_px > frame_plot_width_px(frame))
             indent_px = EDGE_PX;
-        g_string_append_printf(script, "set arrow from graph 0, first %.16g to graph 1, first %.16g %s\n",
-                               mark->at, mark->at, line);
+        g_string_append_printf(script, "set arrow from graph 0, first %.16g to graph 1, first %.16g %s\n", at,
+                               at, line);
         chart_append_label(script, mark->label, width_px,
                            "graph %.4f, first %.16g offset 0, 0.5 tc rgb muted",
-                           indent_px / frame_plot_width_px(frame), mark->at);
+                           indent_px / frame_plot_width_px(frame), at);
         indent_px += width_px + GAP_PX;
         below = fraction;
     }
@@ -130,8 +103,8 @@ void frame_append(GString *script, const Frame *frame, const ChartData *data) {
     const Axis *across = frame->sideways ? &data->y : &data->x, *up = frame->sideways ? &data->x : &data->y;
     g_autofree char *across_title = axis_title(across);
     g_autofree char *up_title = axis_title(up);
-    Placed entries[MOST_SERIES] = {0}, labels[MOST_MARKS] = {0};
-    int legend_rows = place_legend(data, entries);
+    Placed labels[MOST_MARKS] = {0};
+    int legend_rows = key_rows(frame, data);
     int rows = legend_rows + (*up_title != '\0') + place_marks(frame, data, labels);
     double top_px = rows * LINE_PX + (frame->sideways ? EDGE_PX : GAP_PX) + (rows ? EDGE_PX : 0);
     double bottom_px = (*across_title ? 2 : 1) * LINE_PX + GAP_PX + EDGE_PX;
@@ -149,13 +122,8 @@ void frame_append(GString *script, const Frame *frame, const ChartData *data) {
                        LINE_PX / 2.0 / height_px);
     chart_append_label(script, up_title, CHART_WIDTH_PX - 2 * EDGE_PX, "screen %.4f, %.4f",
                        (double)EDGE_PX / CHART_WIDTH_PX, 1 - (legend_rows + 0.7) * LINE_PX / height_px);
-    append_legend(script, frame, entries, legend_rows ? (int)data->series->len : 0, height_px);
+    key_append(script, frame, data, height_px);
     append_marks(script, frame, data, labels);
-}
-
-int chart_point_type(int series) {
-    static const int shapes[] = {7, 5, 9, 13, 11};
-    return shapes[series % G_N_ELEMENTS(shapes)];
 }
 
 Layers layers_begin(GString *script) {

@@ -4,13 +4,14 @@
 
 #include "draw/chart_data.h"
 
-enum { CHART_WIDTH_PX = 640, CHART_HEIGHT_PX = 360, PLOT_HEIGHT_PX = 260, LINE_PX = 22, COLOURS = 8 };
+enum { CHART_WIDTH_PX = 640, CHART_HEIGHT_PX = 360, PLOT_HEIGHT_PX = 260, LINE_PX = 22 };
+enum { EDGE_PX = 4, GAP_PX = 10, WIDEST_NAME_PX = 290 };
 
 typedef struct {
     double left_px, right_px; /* the margins */
     double plot_height_px;
     bool sideways; /* the data's x runs down the page, and its y across */
-    bool filled;   /* the legend shows areas, not points */
+    enum { SWATCH_POINT, SWATCH_LINE, SWATCH_AREA } swatch; /* how the key shows a series */
 } Frame;
 
 /* A frame for x across the page. Divides the y axis, whose ticks decide the margin. */
@@ -24,9 +25,6 @@ void chart_append_label(GString *script, const char *text, double width_px, cons
     G_GNUC_PRINTF(4, 5);
 /* Appends the terminal and the look that all charts share. */
 void chart_append_style(GString *script, int height_px);
-
-/* The shape of the points of a series, so that colour is never the only difference. */
-int chart_point_type(int series);
 
 /* The layers of the one plot command that ends a script. */
 typedef struct {

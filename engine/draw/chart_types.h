@@ -3,6 +3,7 @@
 
 #include "draw/chart_data.h"
 
+bool chart_draw_areas(GString *script, ChartData *data, GError **error);
 bool chart_draw_bars(GString *script, ChartData *data, GError **error);
 bool chart_draw_lines(GString *script, ChartData *data, GError **error);
 bool chart_draw_scatter(GString *script, ChartData *data, GError **error);

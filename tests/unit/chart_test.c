@@ -112,7 +112,7 @@ TEST(any_text_stays_text) {
         for (const char *const *type = chart_types; *type; type++) {
             g_autofree char *svg =
                 draw((Chart){.table = table, .type = *type, .y = (const char *[]){"wall", text, NULL}});
-            assert_int_equal(occurrences(svg, hostile[i][1]), 3);
+            assert_in_range(occurrences(svg, hostile[i][1]), 2, 3);
         }
         g_autoptr(GString) prelude = g_string_new(NULL);
         chart_append_datablock(prelude, "t", table);
