@@ -76,7 +76,10 @@ void block_free(Block *block) {
     g_free(block);
 }
 
-Value *block_options(const Block *block, const Scope *scope, Mistakes *mistakes) {
+Value *block_options(const Block *block, const Scope *scope, const Value *variables, Mistakes *mistakes) {
+    g_autoptr(Scope) swept = scope_new(scope);
+    for (size_t i = 0; i < value_field_count(variables); i++)
+        scope_set(swept, value_field(variables, i)->name, value_ref(value_field(variables, i)->value));
     Value *options = value_record();
     const Option *option;
     for (size_t i = 0; (option = kind_option(block->kind, i)); i++) {
@@ -84,7 +87,7 @@ Value *block_options(const Block *block, const Scope *scope, Mistakes *mistakes)
         if (!setting && option->required)
             mistakes_add(mistakes, block->fence->place, "%s needs the option %s: %s", block->kind->name,
                          option->name, option->summary);
-        option_store(options, option, setting, scope, mistakes);
+        option_store(options, option, setting, option->unswept || option->showing ? scope : swept, mistakes);
     }
     return options;
 }

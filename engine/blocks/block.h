@@ -21,8 +21,9 @@ struct Block {
 Block *block_new(Fence *fence, const Setting *defaults, const char *root, Mistakes *mistakes);
 void block_free(Block *block);
 
-/* A record of its options, with fallbacks put in. Those that are wrong are left out and added to MISTAKES. */
-Value *block_options(const Block *block, const Scope *scope, Mistakes *mistakes);
+/* A record of its options, with fallbacks put in. Those that are wrong are left out and added to MISTAKES.
+ * VARIABLES is a record of the swept ones. */
+Value *block_options(const Block *block, const Scope *scope, const Value *variables, Mistakes *mistakes);
 /* Where the option NAME was given, or else the block's header. */
 Place block_option_place(const Block *block, const char *name);
 /* The place of LINE of its body, counted from 1; of its header for 0. */

@@ -1,6 +1,7 @@
 #include "blocks/evaluation.h"
 
 #include "blocks/front_matter.h"
+#include "blocks/placement.h"
 #include "calc/expression.h"
 #include "os/file.h"
 
@@ -20,6 +21,7 @@ static void outcome_free(void *data) {
     mistakes_free(outcome->mistakes);
     g_clear_pointer(&outcome->result, result_unref);
     g_clear_pointer(&outcome->lines, g_ptr_array_unref);
+    g_clear_pointer(&outcome->points, g_array_unref);
     g_free(outcome->message);
     g_free(outcome->fingerprint);
     g_free(outcome);
@@ -51,16 +53,22 @@ static char *first_fingerprint(const Evaluation *evaluation) {
 }
 
 /* Only options that the author gave count, so that a release can add one without making records stale. */
+static void describe_options(GString *text, const Block *block, const Point *point) {
+    for (size_t i = 0; i < block->fence->options->items->len; i++) {
+        const char *name = setting_item(block->fence->options, i)->key;
+        const Option *option = kind_find_option(block->kind, name, NULL);
+        if (option && !option->showing && value_get(point->options, name))
+            describe(text, name,
+                     option->type == OPTION_SWEEP ? point->variables : value_get(point->options, name));
+    }
+}
+
 static char *next_fingerprint(const char *previous, const Outcome *outcome, const Scope *scope) {
     const Block *block = outcome->block;
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%s %s %s\n", previous, block->kind->name, block->name ? block->name : "");
-    for (size_t i = 0; i < block->fence->options->items->len; i++) {
-        const char *name = setting_item(block->fence->options, i)->key;
-        const Option *option = kind_find_option(block->kind, name, NULL);
-        if (option && !option->showing && value_get(outcome->options, name))
-            describe(text, name, value_get(outcome->options, name));
-    }
+    for (size_t i = 0; i < outcome->points->len; i++)
+        describe_options(text, block, point_at(outcome->points, i));
     g_autofree char *values = block->kind->rests_on ? block->kind->rests_on(outcome, scope) : NULL;
     g_string_append(g_string_append(text, block->fence->body), values ? values : "");
     return bytes_hash(text->str, text->len);
@@ -143,7 +151,9 @@ static void evaluate_block(Walk *walk, const Block *block) {
     Outcome *outcome = g_new(Outcome, 1);
     *outcome = (Outcome){block, .state = OUTCOME_FAILED, .mistakes = mistakes_new()};
     if (block->kind) {
-        outcome->options = block_options(block, scope, outcome->mistakes);
+        outcome->points = sweep_points(block, scope, outcome->mistakes);
+        outcome->options = value_ref(point_at(outcome->points, 0)->options);
+        placement_check(outcome);
         settle(walk, outcome);
     }
     g_autoptr(GError) error = NULL;

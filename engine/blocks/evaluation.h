@@ -3,6 +3,7 @@
 #pragma once
 
 #include "blocks/plan.h"
+#include "blocks/sweep.h"
 
 typedef enum {
     OUTCOME_DONE = RESULT_DONE,
@@ -23,6 +24,7 @@ struct Outcome {
     char *fingerprint;  /* if it executes: of itself and of all that executes above it */
     Result *result;     /* if it executes, and is not stale */
     Value *value;       /* never NULL, once it is evaluated */
+    GArray *points;     /* of its sweep; just one without. OPTIONS are those of the first */
     GPtrArray *lines;   /* of a block of expressions (blocks/lines.h), or NULL */
 };
 

@@ -1,5 +1,6 @@
 #include "blocks/execution.h"
 
+#include "blocks/placement.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -15,9 +16,6 @@ void execution_add_input(const Execution *execution, Result *result, const char 
 }
 
 Process *execution_prepare(const Execution *execution, const char *line, Capture *capture, GError **error) {
-    Command command = shell_command(execution->shell);
-    g_auto(GStrv) argv = command_line_argv(line, command.environment, command.folder);
-    command.argv = (const char **)argv;
-    command.capture = capture;
-    return process_new(&command, error);
+    g_autoptr(Placement) placement = placement_new(execution->shell, execution->point, error);
+    return placement ? placement_prepare(placement, line, capture, error) : NULL;
 }

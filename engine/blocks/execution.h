@@ -12,6 +12,7 @@ struct Execution {
     Gnuplot *gnuplot;
     const Scope *scope; /* the values above the block */
     const char *origin; /* of the block's measurements */
+    const Point *point; /* the first of the block's sweep */
     int64_t deadline_ns;
     void (*advance)(double fraction_done);
 };
@@ -19,6 +20,6 @@ struct Execution {
 /* Notes that RESULT rests on the file or folder PATH, which is absolute or relative to the notebook. */
 void execution_add_input(const Execution *execution, Result *result, const char *path);
 
-/* Prepares the command LINE with the shell's folder and exports. Without shell syntax, it runs without a
- * shell. */
+/* Prepares the command LINE with the shell's folder and exports, on the block's processors. Without shell
+ * syntax, it runs without a shell. */
 Process *execution_prepare(const Execution *execution, const char *line, Capture *capture, GError **error);

@@ -17,7 +17,7 @@ typedef enum {
     ROLE_SOLUTION,
 } Role;
 
-enum { MOST_OPTION_GROUPS = 4 };
+enum { MOST_OPTION_GROUPS = 6 };
 
 typedef struct {
     const char *name, *alias;

@@ -1,105 +1,94 @@
 /* {bench}: times commands in interleaved runs. */
 #include "base/text.h"
-#include "blocks/display.h"
-#include "blocks/execution.h"
-#include "blocks/labelled.h"
+#include "blocks/instrument.h"
 #include "calc/arithmetic.h"
-#include "measure/readings.h"
-#include "measure/rounds.h"
+#include "measure/metrics.h"
 #include "model/quantity.h"
 
 #include <math.h>
+#include <unistd.h>
 
 static const Option options[] = {
-    {"runs", OPTION_COUNT, "how often each command is timed; by default, as fits a time budget", .least = 1,
-     .most = 1e6},
-    {"warmup", OPTION_COUNT, "runs of each command that come first and do not count", "1", .most = 1e6},
+    {"prepare", OPTION_TEXT, .summary = "a command that runs before each run, and is not timed"},
     {0},
 };
 
-static Value *stand_in_row(void) {
-    Value *row = value_record();
-    value_set(row, TABLE_LABEL, value_text(""));
-    g_autoptr(Readings) readings = readings_new();
-    readings_add_exit(readings, &(Exit){0});
-    readings_stand_in(readings, row);
-    return row;
-}
-
-static const Labelled *command_at(const GArray *commands, size_t index) {
-    return &g_array_index(commands, Labelled, index);
-}
-
 static bool compute(Outcome *outcome, Scope *scope, GError **error) {
     (void)scope;
-    g_autoptr(Value) row = stand_in_row();
-    g_autoptr(GArray) commands = labelled_parse(outcome->block, row, error);
-    if (!commands)
-        return false;
-    outcome->value = value_table(table_new());
-    for (size_t i = 0; i < commands->len; i++) {
-        value_set(row, TABLE_LABEL, value_text(command_at(commands, i)->label));
-        table_add_row(outcome->value->table, row);
-    }
-    return true;
+    g_autoptr(Readings) readings = readings_new();
+    readings_add_exit(readings, &(Exit){0});
+    g_autoptr(Value) columns = value_record();
+    readings_stand_in(readings, columns);
+    g_autoptr(GArray) lines = labelled_parse(outcome->block, columns, error);
+    return lines && trials_stand_in(outcome, lines, columns, error);
 }
 
 typedef struct {
-    const GArray *commands;
-    GPtrArray *processes, *readings;
+    GPtrArray *processes; /* by the index of the trial */
     Capture *capture;
     int64_t deadline_ns;
-    Result *result;
 } Bench;
 
-static bool run_once(size_t index, bool counts, void *data, GError **error) {
-    Bench *bench = data;
+static bool run_to_end(const Bench *bench, Process *process, Exit *exit, GError **error) {
+    process_start(process);
+    return process_wait(process, bench->deadline_ns, exit, error) && exit_check(exit, error);
+}
+
+static bool prepare(const Bench *bench, const Trial *trial, GError **error) {
+    const char *line = value_get_text(trial->point->options, "prepare");
+    if (!line)
+        return true;
     capture_reset(bench->capture);
-    process_start(bench->processes->pdata[index]);
-    Exit exit;
-    if (!process_wait(bench->processes->pdata[index], bench->deadline_ns, &exit, error) ||
-        !exit_check(&exit, error)) {
-        g_prefix_error(error, "stopped, because \"%s\" ", command_at(bench->commands, index)->label);
-        bench->result->line = command_at(bench->commands, index)->line;
-        bench->result->output = capture_transcript(bench->capture);
-        return false;
+    g_autoptr(Process) process = placement_prepare(trial->placement, line, bench->capture, error);
+    if (process && run_to_end(bench, process, &(Exit){0}, error))
+        return true;
+    g_prefix_error(error, "could not be prepared: the command ");
+    return false;
+}
+
+static bool read_output(Capture *capture, Value *record, GError **error) {
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++) {
+        const GString *output = capture_stream(capture, stream);
+        if (output && !metrics_read(output, record, error))
+            return false;
     }
-    if (counts)
-        readings_add_exit(bench->readings->pdata[index], &exit);
     return true;
 }
 
+static bool run_once(Trials *trials, Trial *trial, void *data, GError **error) {
+    const Bench *bench = data;
+    if (!prepare(bench, trial, error))
+        return false;
+    capture_reset(bench->capture);
+    Exit exit;
+    trials_begin_run(trials, trial);
+    if (!run_to_end(bench, bench->processes->pdata[trial->index], &exit, error))
+        return false;
+    trials_end_run(trials, trial, &exit);
+    g_autoptr(Value) record = exit_record(&exit);
+    return read_output(bench->capture, record, error) && readings_add_record(trial->readings, record, error);
+}
+
 static bool execute(const Outcome *outcome, Execution *execution, Result *result, GError **error) {
-    g_autoptr(GArray) commands = labelled_parse(outcome->block, NULL, error);
-    g_autoptr(Capture) capture = commands ? capture_new(CAPTURE_PIPE, error) : NULL;
-    if (!capture)
+    g_autoptr(GArray) lines = labelled_parse(outcome->block, NULL, error);
+    g_autoptr(Capture) capture = lines ? capture_new(CAPTURE_PIPE, error) : NULL;
+    g_autoptr(Trials) trials = capture ? trials_new(outcome, lines, execution, result, error) : NULL;
+    if (!trials)
         return false;
     g_autoptr(GPtrArray) processes = g_ptr_array_new_with_free_func((GDestroyNotify)process_free);
-    g_autoptr(GPtrArray) readings = g_ptr_array_new_with_free_func((GDestroyNotify)readings_free);
-    for (size_t i = 0; i < commands->len; i++) {
-        Process *process = execution_prepare(execution, command_at(commands, i)->text, capture, error);
+    for (size_t i = 0; i < trials_count(trials); i++) {
+        Trial *trial = trials_at(trials, i);
+        Process *process = placement_prepare(trial->placement, trial->line->text, capture, error);
         if (!process)
             return false;
         g_ptr_array_add(processes, process);
-        g_ptr_array_add(readings, readings_new());
+        trials_attach(trials, trial, process_launcher(process));
     }
-    Bench bench = {commands, processes, readings, capture, execution->deadline_ns, result};
-    Rounds rounds = {.trials = commands->len,
-                     .warmup = value_get_number(outcome->options, "warmup"),
-                     .runs = fmax(0, value_get_number(outcome->options, "runs")),
-                     .run = run_once,
-                     .data = &bench,
-                     .advance = execution->advance};
-    if (!rounds_run(&rounds, error))
-        return false;
-    result->value = value_table(table_new());
-    for (size_t i = 0; i < commands->len; i++) {
-        g_autoptr(Value) row = value_record();
-        value_set(row, TABLE_LABEL, value_text(command_at(commands, i)->label));
-        readings_store(readings->pdata[i], row, execution->origin, command_at(commands, i)->label);
-        table_add_row(result->value->table, row);
-    }
-    return true;
+    Bench bench = {processes, capture, execution->deadline_ns};
+    if (trials_run(trials, &(TrialMethod){run_once, &bench, .warmup = 1}, error))
+        return true;
+    result->output = capture_transcript(capture);
+    return false;
 }
 
 /* Each time as a multiple of the least. */
@@ -137,14 +126,16 @@ static bool present(const Outcome *outcome, Display *display, GError **error) {
             : g_strdup_printf("Medians of %u %sruns, with 95%% intervals.", runs,
                               walls->length > 1 ? "interleaved " : "");
     display_table(display, caption, value_table(shown), SIZE_MAX);
-    return display_chart(display, "Wall-clock time of each command.", &(Chart){.table = value->table}, error);
+    return display_chart(display, "Wall-clock time of each command.", &(Chart){.table = value->table},
+                         error) &&
+           instruments_present(outcome, display, error);
 }
 
 const Kind kind_bench = {.name = "bench",
                          .summary = "times \"label: command\" lines in interleaved runs",
                          .role = ROLE_EXECUTES,
                          .language = "sh",
-                         .options = {options},
+                         .options = {options, trial_options, placement_options, instrument_options},
                          .compute = compute,
                          .execute = execute,
                          .present = present};

@@ -1,6 +1,7 @@
 /* {profile}: samples a command's call stacks. */
 #include "blocks/display.h"
 #include "blocks/execution.h"
+#include "blocks/placement.h"
 #include "measure/readings.h"
 #include "model/format.h"
 #include "model/profile_table.h"
@@ -119,7 +120,7 @@ const Kind kind_profile = {.name = "profile",
                            .summary = "samples the call stacks of a command",
                            .role = ROLE_EXECUTES,
                            .language = "sh",
-                           .options = {options},
+                           .options = {options, placement_options},
                            .compute = compute,
                            .execute = execute,
                            .present = present};

@@ -1,5 +1,7 @@
 #include "blocks/labelled.h"
 
+#include "model/table.h"
+
 #include <string.h>
 
 enum { MOST_LINES = 200 };
@@ -25,7 +27,7 @@ static bool check_last(const GArray *lines, const Value *columns, GError **error
         return fail(error, "a block may have at most %d such lines", MOST_LINES);
     if (!*last->text)
         return fail(error, "nothing follows the label \"%s\"", last->label);
-    if (value_get(columns, last->label))
+    if (value_get(columns, last->label) || g_str_equal(last->label, TABLE_LABEL))
         return fail(error, "\"%s\" is the name of a column, so it cannot be a label; choose another",
                     last->label);
     for (size_t i = 0; i + 1 < lines->len; i++)

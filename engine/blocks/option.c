@@ -1,6 +1,7 @@
 #include "blocks/option.h"
 
 #include "base/suggest.h"
+#include "blocks/sweep.h"
 #include "calc/expression.h"
 #include "model/format.h"
 #include "model/table.h"
@@ -109,6 +110,8 @@ static bool check_type(const Option *option, const Value *value, GError **error)
 }
 
 static Value *evaluate(const Option *option, const Setting *setting, const Scope *scope, GError **error) {
+    if (option->type == OPTION_SWEEP)
+        return sweep_evaluate(setting, scope, error);
     if (option->type == OPTION_WORDS || option->type == OPTION_FILES)
         return evaluate_words(option, setting, error);
     if (option->type == OPTION_TEXT || option->type == OPTION_CHOICE) {

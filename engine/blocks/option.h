@@ -18,6 +18,7 @@ typedef enum {
     OPTION_TABLE,
     OPTION_PROFILE,
     OPTION_VALUE, /* anything; a YAML list is a list, and a YAML map a record */
+    OPTION_SWEEP, /* see blocks/sweep.h */
 } OptionType;
 
 /* An array of these is static, and ends with an empty row. */
@@ -28,6 +29,7 @@ typedef struct {
     const char *fallback; /* as an author would write it; NULL if the option may be absent */
     bool required;
     bool showing; /* changes only the page, so it makes nothing stale */
+    bool unswept; /* belongs to the block as a whole, so it cannot use a swept variable */
     const char *const *choices;
     Unit unit;
     double least, most;

@@ -10,8 +10,18 @@ Readings *readings_new(void);
 void readings_free(Readings *readings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Readings, readings_free)
 
+/* Forgets all runs so far. */
+void readings_reset(Readings *readings);
+
+/* What one run cost: wall, user, system, cpu (both, as a share of wall), max_rss, faults, major_faults,
+ * switches and preemptions. */
+Value *exit_record(const Exit *exit);
+
 void readings_add(Readings *readings, const char *name, double number, Unit unit);
-/* Adds wall, user, system and max_rss. */
+/* Adds each field of RECORD. Of those that are not quantities, the last run's is kept. Fails if a quantity
+ * has changed its dimension. */
+bool readings_add_record(Readings *readings, const Value *record, GError **error);
+/* Adds the fields of exit_record. */
 void readings_add_exit(Readings *readings, const Exit *exit);
 
 /* Gives RECORD a repeated measurement for each name. ORIGIN names the block and run, and TRIAL the row. */

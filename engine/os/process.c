@@ -43,17 +43,6 @@ char *program_find(const char *name, const char *const *environment, const char 
     return NULL;
 }
 
-char **command_line_argv(const char *line, const char *const *environment, const char *folder) {
-    g_auto(GStrv) words = NULL;
-    if (!strpbrk(line, "|&;<>()$`\\*?[]{}~!#\n") && g_shell_parse_argv(line, NULL, &words, NULL) &&
-        !strchr(words[0], '=')) {
-        g_autofree char *program = program_find(words[0], environment, folder);
-        if (program)
-            return g_steal_pointer(&words);
-    }
-    return g_strdupv((char *[]){"bash", "-c", (char *)line, NULL});
-}
-
 static void arrange_files(posix_spawn_file_actions_t *actions, const Command *command, int socket) {
     if (command->folder)
         posix_spawn_file_actions_addchdir_np(actions, command->folder);
@@ -102,6 +91,11 @@ static bool receive_report(void *data) {
 }
 
 Process *process_new(const Command *command, GError **error) {
+    if (command->folder && !g_file_test(command->folder, G_FILE_TEST_IS_DIR)) {
+        fail(error, "cannot start %s, because its working folder %s does not exist", command->argv[0],
+             command->folder);
+        return NULL;
+    }
     g_autofree char *program = program_find(command->argv[0], command->environment, command->folder);
     if (!program) {
         fail(error, "%s is not installed, or not on PATH", command->argv[0]);
@@ -127,6 +121,10 @@ Process *process_new(const Command *command, GError **error) {
     if (failure || recv(process->socket, &ready, 1, 0) != 1) {
         fail(error, "cannot start %s in %s: %s", launcher, command->folder ? command->folder : "this folder",
              g_strerror(failure ? failure : EPIPE));
+        return NULL;
+    }
+    if (command->cpus && sched_setaffinity(process->launcher, sizeof *command->cpus, command->cpus) != 0) {
+        fail_errno(error, "cannot pin %s to its processors", command->argv[0]);
         return NULL;
     }
     process->watch = watch_new(process->socket, receive_report, process);

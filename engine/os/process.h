@@ -5,6 +5,7 @@
 #include "os/capture.h"
 #include "os/loop.h"
 
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/types.h>
 
@@ -14,6 +15,7 @@ typedef struct {
     const char *folder;             /* NULL: the engine's own */
     Capture *capture;               /* NULL: output is discarded. Standard input is always empty */
     int channel_fd;                 /* unless 0, inherited as PROCESS_CHANNEL_FD */
+    const cpu_set_t *cpus;          /* NULL: the engine's own */
 } Command;
 
 enum { PROCESS_CHANNEL_FD = 59 };
@@ -56,9 +58,6 @@ bool wait_check(WaitEnd end, GError **error);
 
 /* Where a shell with ENVIRONMENT in FOLDER would find the program NAME, or NULL. */
 char *program_find(const char *name, const char *const *environment, const char *folder);
-
-/* The arguments that run LINE: its words if it has no shell syntax, and otherwise bash with LINE. */
-char **command_line_argv(const char *line, const char *const *environment, const char *folder);
 
 /* The path of one of the engine's own helpers, which lie in ../libexec/perfnote from the program. */
 char *helper_path(const char *name);

@@ -16,6 +16,7 @@ struct Shell {
     char *folder;
     char **environment;
     bool state_is_current; /* FOLDER and ENVIRONMENT are bash's */
+    Command model;
     Capture *capture;
     Process *process;
     Fd channel;
@@ -29,6 +30,16 @@ Shell *shell_new(const char *folder, const char *const *environment) {
     *shell = (Shell){g_strdup(folder), g_strdupv((char **)environment), .state_is_current = true,
                      .channel = -1, .reply = g_string_new(NULL)};
     return shell;
+}
+
+Shell *shell_new_like(const Command *model) {
+    Shell *shell = shell_new(model->folder, model->environment);
+    shell->model = *model;
+    return shell;
+}
+
+pid_t shell_launcher(const Shell *shell) {
+    return process_launcher(shell->process);
 }
 
 static void stop(Shell *shell) {
@@ -76,7 +87,12 @@ static bool start(Shell *shell, GError **error) {
     const char *argv[] = {
         "bash", "-c", "eval \"$1\"; shift; eval \"$__perfnote_loop\"", "bash", template_text("shell.bash"),
         NULL};
-    Command command = {argv, (const char **)shell->environment, shell->folder, shell->capture, theirs};
+    Command command = shell->model;
+    command.argv = argv;
+    command.environment = (const char **)shell->environment;
+    command.folder = shell->folder;
+    command.capture = shell->capture;
+    command.channel_fd = theirs;
     if (!(shell->process = process_new(&command, error))) {
         stop(shell);
         return false;

@@ -6,6 +6,8 @@
 typedef struct Shell Shell;
 
 Shell *shell_new(const char *folder, const char *const *environment);
+/* A shell that runs where MODEL would. What MODEL points to must outlive it. */
+Shell *shell_new_like(const Command *model);
 /* Lets bash run its EXIT trap, then ends whatever it left running. */
 void shell_free(Shell *shell);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shell, shell_free)
@@ -20,5 +22,7 @@ typedef struct {
 /* Runs SCRIPT with errexit and pipefail, forgiving SIGPIPE. Fails unless it ends with status 0 in time. */
 bool shell_run(Shell *shell, const char *script, int64_t deadline_ns, ScriptEnd *end, GError **error);
 
+/* The launcher of its bash, which must have run a script and still be running. */
+pid_t shell_launcher(const Shell *shell);
 /* A command without arguments that has the shell's folder and exports. Valid until the next run. */
 Command shell_command(Shell *shell);

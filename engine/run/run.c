@@ -107,6 +107,7 @@ static void execute(Run *run, const Evaluation *evaluation, const Outcome *outco
     const Block *block = outcome->block;
     g_autofree char *origin = g_strdup_printf("%.8s at %.6f", outcome->fingerprint, run->record->started_s);
     run->execution.origin = origin;
+    run->execution.point = point_at(outcome->points, 0);
     run->execution.scope = evaluation->scope;
     run->execution.deadline_ns = clock_after_ns(value_get_number(outcome->options, "timeout"));
     int64_t start_ns = clock_now_ns();

@@ -1,6 +1,7 @@
 #include "test.h"
 
 #include "os/clock.h"
+#include "os/command_line.h"
 #include "os/process.h"
 
 #include <signal.h>

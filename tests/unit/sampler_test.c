@@ -3,6 +3,7 @@
 
 #include "model/profile.h"
 #include "os/clock.h"
+#include "os/command_line.h"
 #include "os/file.h"
 #include "profile/events.h"
 #include "profile/sampler.h"

@@ -1,0 +1,233 @@
+#include "blocks/trials.h"
+
+#include "blocks/instrument.h"
+#include "measure/rounds.h"
+
+const Option trial_options[] = {
+    {"sweep", OPTION_SWEEP, "variables and their values; each combination is run", .unswept = true},
+    {"runs", OPTION_COUNT, "how often each command is run; a bench takes as many as fit a time budget",
+     .unswept = true, .least = 1, .most = 1e6},
+    {"warmup", OPTION_COUNT, "runs of each command that come first and do not count; a bench takes 1",
+     .unswept = true, .most = 1e6},
+    {0},
+};
+
+typedef struct {
+    const Instrument *instrument;
+    void *state;
+} Watcher;
+
+struct Trials {
+    const Outcome *outcome;
+    Execution *execution;
+    Result *result;
+    GArray *all;      /* of Trial */
+    GArray *watchers; /* of Watcher */
+    const TrialMethod *method;
+    bool counting; /* the warm-up is over */
+};
+
+/* The trials of one line come together, so that the rows of a label do. Only the description is filled in. */
+static Trial trial_at(const Outcome *outcome, const GArray *lines, size_t index) {
+    size_t points = outcome->points->len;
+    return (Trial){index, lines ? &g_array_index(lines, Labelled, index / points) : NULL,
+                   .point = point_at(outcome->points, index % points)};
+}
+
+static size_t count_trials(const Outcome *outcome, const GArray *lines) {
+    return (size_t)outcome->points->len * (lines ? lines->len : 1);
+}
+
+static char *trial_title(const Trial *trial) {
+    g_autofree char *point = point_title(trial->point);
+    return g_strconcat(trial->line ? trial->line->label : "", trial->line && *point ? ", " : "", point, NULL);
+}
+
+static void copy_fields(Value *to, const Value *from) {
+    for (size_t i = 0; i < value_field_count(from); i++)
+        value_set(to, value_field(from, i)->name, value_ref(value_field(from, i)->value));
+}
+
+/* The cells that say which trial a row is. */
+static Value *row_new(const Trial *trial) {
+    Value *row = value_record();
+    if (trial->line)
+        value_set(row, TABLE_LABEL, value_text(trial->line->label));
+    copy_fields(row, trial->point->variables);
+    return row;
+}
+
+static void trial_clear(void *data) {
+    Trial *trial = data;
+    g_free(trial->title);
+    g_clear_pointer(&trial->placement, placement_free);
+    readings_free(trial->readings);
+}
+
+static void watcher_clear(void *data) {
+    Watcher *watcher = data;
+    if (watcher->instrument->free)
+        watcher->instrument->free(watcher->state);
+}
+
+static void open_instruments(Trials *trials) {
+    for (const Instrument *const *each = instruments; *each; each++) {
+        Watcher watcher = {*each, (*each)->open(trials->outcome, trials, trials->execution)};
+        if (watcher.state)
+            g_array_append_val(trials->watchers, watcher);
+    }
+}
+
+Trials *trials_new(const Outcome *outcome, const GArray *lines, Execution *execution, Result *result,
+                   GError **error) {
+    g_autoptr(Trials) trials = g_new(Trials, 1);
+    *trials = (Trials){outcome, execution, result, g_array_new(FALSE, FALSE, sizeof(Trial)),
+                       .watchers = g_array_new(FALSE, FALSE, sizeof(Watcher))};
+    g_array_set_clear_func(trials->all, trial_clear);
+    g_array_set_clear_func(trials->watchers, watcher_clear);
+    for (size_t i = 0; i < count_trials(outcome, lines); i++) {
+        Trial trial = trial_at(outcome, lines, i);
+        trial.title = trial_title(&trial);
+        trial.readings = readings_new();
+        trial.placement = placement_new(execution->shell, trial.point, error);
+        g_array_append_val(trials->all, trial);
+        if (!trial.placement) {
+            result->state = RESULT_SKIPPED;
+            return NULL;
+        }
+    }
+    open_instruments(trials);
+    return g_steal_pointer(&trials);
+}
+
+void trials_free(Trials *trials) {
+    g_array_unref(trials->watchers);
+    g_array_unref(trials->all);
+    g_free(trials);
+}
+
+size_t trials_count(const Trials *trials) {
+    return trials->all->len;
+}
+
+Trial *trials_at(const Trials *trials, size_t index) {
+    return &g_array_index(trials->all, Trial, index);
+}
+
+static const Watcher *watcher_at(const Trials *trials, size_t index) {
+    return &g_array_index(trials->watchers, Watcher, index);
+}
+
+void trials_attach(Trials *trials, Trial *trial, pid_t launcher) {
+    for (size_t i = 0; i < trials->watchers->len; i++)
+        if (watcher_at(trials, i)->instrument->attach)
+            watcher_at(trials, i)->instrument->attach(watcher_at(trials, i)->state, trial, launcher);
+}
+
+void trials_begin_run(Trials *trials, Trial *trial) {
+    for (size_t i = 0; trials->counting && i < trials->watchers->len; i++)
+        if (watcher_at(trials, i)->instrument->begin)
+            watcher_at(trials, i)->instrument->begin(watcher_at(trials, i)->state, trial);
+}
+
+void trials_end_run(Trials *trials, Trial *trial, const Exit *exit) {
+    for (size_t i = 0; trials->counting && i < trials->watchers->len; i++)
+        if (watcher_at(trials, i)->instrument->end)
+            watcher_at(trials, i)->instrument->end(watcher_at(trials, i)->state, trial, exit);
+}
+
+static bool run_trial(size_t index, bool counts, void *data, GError **error) {
+    Trials *trials = data;
+    Trial *trial = trials_at(trials, index);
+    trials->counting = counts;
+    if (!trials->method->run(trials, trial, trials->method->data, error)) {
+        if (*trial->title)
+            g_prefix_error(error, "stopped, because \"%s\" ", trial->title);
+        if (trial->line)
+            trials->result->line = trial->line->line;
+        return false;
+    }
+    if (!counts)
+        readings_reset(trial->readings);
+    return true;
+}
+
+static bool names_a_row(const Trials *trials, const char *name) {
+    for (size_t i = 0; i < trials_count(trials); i += trials->outcome->points->len)
+        if (trials_at(trials, i)->line && g_str_equal(trials_at(trials, i)->line->label, name))
+            return true;
+    return false;
+}
+
+static bool add_row(const Trials *trials, const Trial *trial, Table *table, GError **error) {
+    g_autoptr(Value) row = row_new(trial);
+    g_autoptr(Value) measured = value_record();
+    g_autofree char *identity = g_strdup_printf("%zu", trial->index);
+    readings_store(trial->readings, measured, trials->execution->origin, identity);
+    for (size_t i = 0; i < value_field_count(measured); i++) {
+        const char *name = value_field(measured, i)->name;
+        if (value_get(row, name) || names_a_row(trials, name))
+            return fail(error, "reported \"%s\", which is also a label or a swept variable; rename one",
+                        name);
+    }
+    copy_fields(row, measured);
+    table_add_row(table, row);
+    return true;
+}
+
+static bool store(Trials *trials, GError **error) {
+    g_autoptr(Value) value = value_table(table_new());
+    for (size_t i = 0; i < trials_count(trials); i++)
+        if (!add_row(trials, trials_at(trials, i), value->table, error))
+            return false;
+    for (size_t i = 0; i < trials->watchers->len; i++) {
+        const Watcher *watcher = watcher_at(trials, i);
+        if (watcher->instrument->store)
+            watcher->instrument->store(watcher->state, value, trials->result->details);
+    }
+    trials->result->value = g_steal_pointer(&value);
+    return true;
+}
+
+static size_t count_or(const Value *options, const char *name, size_t usual) {
+    return value_get(options, name) ? (size_t)value_get_number(options, name) : usual;
+}
+
+bool trials_run(Trials *trials, const TrialMethod *method, GError **error) {
+    trials->method = method;
+    Rounds rounds = {.trials = trials_count(trials),
+                     .warmup = count_or(trials->outcome->options, "warmup", method->warmup),
+                     .runs = count_or(trials->outcome->options, "runs", method->runs),
+                     .run = run_trial,
+                     .data = trials,
+                     .advance = trials->execution->advance};
+    return rounds_run(&rounds, error) && store(trials, error);
+}
+
+static bool check_variables(const Trial *trial, const Value *columns, GError **error) {
+    for (size_t i = 0; i < value_field_count(trial->point->variables); i++) {
+        const char *name = value_field(trial->point->variables, i)->name;
+        if (value_get(columns, name) || g_str_equal(name, TABLE_LABEL) ||
+            (trial->line && g_str_equal(name, trial->line->label)))
+            return fail(error, "\"%s\" is a column or a label, so it cannot be swept; choose another name",
+                        name);
+    }
+    return true;
+}
+
+bool trials_stand_in(Outcome *outcome, const GArray *lines, const Value *columns, GError **error) {
+    Place place = block_option_place(outcome->block, "sweep");
+    if (count_trials(outcome, lines) > MOST_POINTS)
+        return fail_at(error, place, "lines times points may come to at most %d", MOST_POINTS);
+    outcome->value = value_table(table_new());
+    outcome->value->open = true;
+    for (size_t i = 0; i < count_trials(outcome, lines); i++) {
+        Trial trial = trial_at(outcome, lines, i);
+        if (!check_variables(&trial, columns, error))
+            return error_locate(error, place);
+        g_autoptr(Value) row = row_new(&trial);
+        copy_fields(row, columns);
+        table_add_row(outcome->value->table, row);
+    }
+    return instruments_stand_in(outcome, error);
+}
