@@ -1,6 +1,6 @@
 #include "calc/arithmetic.h"
 
-#include "calc/formula.h"
+#include "calc/packed.h"
 #include "model/quantity.h"
 
 #include <float.h>
@@ -142,8 +142,27 @@ static Value *apply_to_cells(const void *context, const Value *const *operands, 
     return operation == '^' ? apply_power(operands, error) : apply_product(operation, operands);
 }
 
+static double apply_to_numbers(const void *context, double *x) {
+    switch (*(const char *)context) {
+    case '+':
+        return add(x, 2);
+    case '-':
+        return subtract(x, 2);
+    case '*':
+        return multiply(x, 2);
+    case '/':
+        return divide(x, 2);
+    default:
+        return raise_to(x, 2);
+    }
+}
+
 Value *arithmetic_apply(char operation, const Value *left, const Value *right, GError **error) {
-    return operand_broadcast(apply_to_cells, &operation, (const Value *[]){left, right}, 2, error);
+    const Value *operands[] = {left, right};
+    /* Each exponent of a list may give another unit. */
+    if (operation == '^' && right->type == VALUE_LIST)
+        return operand_broadcast(apply_to_cells, &operation, operands, 2, error);
+    return packed_broadcast(apply_to_cells, &operation, apply_to_numbers, operands, 2, error);
 }
 
 static double negate(double *x, G_GNUC_UNUSED size_t count) {

@@ -2,7 +2,8 @@
  * difference could lie, fails if it is true nowhere, and is otherwise inconclusive. */
 #include "calc/arithmetic.h"
 
-#include "calc/formula.h"
+#include "calc/packed.h"
+#include "model/column.h"
 #include "model/format.h"
 #include "model/quantity.h"
 
@@ -117,6 +118,19 @@ static Value *compare_cells(const void *context, const Value *const *operands, G
     return value_truth(judge(relation, signs_within(difference, difference)), NULL);
 }
 
+static double compare_numbers(const void *relation, double *x) {
+    double difference = difference_of(x, 2);
+    return judge(relation, signs_within(difference, difference)) == VERDICT_HOLDS;
+}
+
+/* Twelve digits of an instant are only milliseconds. */
+static double compare_instants(const void *relation, double *x) {
+    return judge(relation, signs_within(x[0] - x[1], x[0] - x[1])) == VERDICT_HOLDS;
+}
+
 Value *arithmetic_compare(const char *operation, const Value *left, const Value *right, GError **error) {
-    return operand_broadcast(compare_cells, operation, (const Value *[]){left, right}, 2, error);
+    bool of_instants =
+        left->type == VALUE_INSTANT || (left->type == VALUE_LIST && left->list->type == COLUMN_INSTANTS);
+    return packed_broadcast(compare_cells, operation, of_instants ? compare_instants : compare_numbers,
+                            (const Value *[]){left, right}, 2, error);
 }

@@ -100,7 +100,7 @@ static bool is_column(const Expression *node, const Scope *scope) {
 
 Value *expression_evaluate(const Expression *expression, const Scope *scope, GError **error) {
     g_autoptr(Value) value = syntax_evaluate(expression, scope, error);
-    if (value && value->type == VALUE_LIST && is_column(expression, scope))
+    if (value && value->type == VALUE_LIST && value->list->length == 1 && is_column(expression, scope))
         return operand_single(value);
     return g_steal_pointer(&value);
 }
@@ -116,7 +116,7 @@ static bool is_literal(const Expression *node) {
 }
 
 static void collect_operands(const Expression *node, const Scope *scope, Value *operands) {
-    for (size_t i = 0; i < node->parts->len; i++) {
+    for (size_t i = 0; i < node->parts->len && !function_is_query(node); i++) {
         const Expression *part = syntax_part(node, i);
         if (node->kind != SYNTAX_COMPARISON) {
             collect_operands(part, scope, operands);

@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "base/text.h"
+#include "calc/packed.h"
 #include "calc/syntax.h"
 
 static const Function *const families[] = {law_functions, stack_functions, summary_functions,
@@ -37,6 +38,11 @@ const Function *function_find(const char *name, GError **error) {
         suggester_offer(&names, function_at(i)->name);
     fail(error, "there is no function \"%s\"%s", name, suggester_hint(&names));
     return NULL;
+}
+
+bool function_is_query(const Expression *node) {
+    const Function *function = node->kind == SYNTAX_CALL ? function_find(node->word, NULL) : NULL;
+    return function && function->example;
 }
 
 static size_t parameter_count(const Function *function) {
@@ -120,6 +126,8 @@ static bool suits(Takes takes, const Value *value) {
 typedef struct {
     const Function *function;
     const GPtrArray *bound;
+    const Expression *node;
+    const Scope *scope;
 } Binding;
 
 static Value *check_and_call(const void *context, const Value *const *arguments, GError **error) {
@@ -134,29 +142,37 @@ static Value *check_and_call(const void *context, const Value *const *arguments,
             return NULL;
         }
     }
-    return function->call(&(Call){function, arguments, binding->bound->len}, error);
+    return function->call(&(Call){function, arguments, binding->bound->len, binding->node, binding->scope},
+                          error);
 }
 
-static Value *evaluate_and_call(const Binding *binding, const Scope *scope, GError **error) {
+static Value *evaluate_and_call(const Binding *binding, GError **error) {
     const Function *function = binding->function;
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func((GDestroyNotify)value_unref);
     for (size_t i = 0; i < binding->bound->len; i++) {
         const Expression *argument = binding->bound->pdata[i];
-        g_autoptr(Value) value = argument ? syntax_evaluate(argument, scope, error) : NULL;
+        g_autoptr(Value) value = argument ? syntax_evaluate(argument, binding->scope, error) : NULL;
         if (argument && !value)
             return NULL;
         bool wants_single = value && function->parameters[function->variadic ? 0 : i].takes != TAKES_ANYTHING;
         g_ptr_array_add(values, wants_single ? operand_single(value) : g_steal_pointer(&value));
     }
     const Value *const *arguments = (const Value *const *)values->pdata;
+    if (function->packed)
+        return packed_broadcast(check_and_call, binding, function->packed, arguments, values->len, error);
     return function->elementwise ? operand_broadcast(check_and_call, binding, arguments, values->len, error)
                                  : check_and_call(binding, arguments, error);
 }
 
 Value *function_call(const Expression *node, const Scope *scope, GError **error) {
     const Function *function = function_find(node->word, error);
-    g_autoptr(GPtrArray) bound = function ? function_bind(function, node, error) : NULL;
-    Value *result = bound ? evaluate_and_call(&(Binding){function, bound}, scope, error) : NULL;
+    Value *result = NULL;
+    if (function && function->example) {
+        result = function->call(&(Call){function, .node = node, .scope = scope}, error);
+    } else if (function) {
+        g_autoptr(GPtrArray) bound = function_bind(function, node, error);
+        result = bound ? evaluate_and_call(&(Binding){function, bound, node, scope}, error) : NULL;
+    }
     if (!result)
         error_locate(error, node->place);
     return result;

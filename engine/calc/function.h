@@ -30,6 +30,8 @@ typedef struct {
     const Function *function;
     const Value *const *arguments;
     size_t count;
+    const Expression *node;
+    const Scope *scope;
 } Call;
 
 struct Function {
@@ -41,6 +43,10 @@ struct Function {
     bool variadic;    /* its one parameter may be repeated */
     /* A law, as expressions in its parameters. The first that needs only the arguments given is shown. */
     const char *formulas[3];
+    /* A function with an example evaluates its own arguments, from the call's node (calc/query.h). */
+    const char *example;
+    /* Of an elementwise function whose arguments are all required: its result for exact numbers. */
+    double (*packed)(const void *unused, double *x);
 };
 
 extern const Function law_functions[], stack_functions[], summary_functions[], number_functions[],
@@ -50,6 +56,9 @@ extern const Function law_functions[], stack_functions[], summary_functions[], n
 const Function *function_at(size_t index);
 /* NULL if there is none, and ERROR then suggests a name. */
 const Function *function_find(const char *name, GError **error);
+
+/* Whether NODE is a call in whose arguments the names of a table's columns may stand. */
+bool function_is_query(const Expression *node);
 
 /* The arguments of the call NODE, unevaluated, in the order of a Call's: an array of borrowed Expression. */
 GPtrArray *function_bind(const Function *function, const Expression *node, GError **error);

@@ -3,7 +3,7 @@
 #include "calc/operand.h"
 #include "model/column.h"
 
-static bool require_truth(const Value *value, GError **error) {
+bool logic_require_truth(const Value *value, GError **error) {
     return operand_may_be(value, VALUE_TRUTH) ||
            fail(error, "expected a claim such as x < 5, but this is %s", value_description(value));
 }
@@ -18,7 +18,7 @@ static int rank(const Value *side, Verdict settling) {
 
 static Value *join_cells(const void *context, const Value *const *sides, GError **error) {
     Verdict settling = *(const Verdict *)context;
-    if (!require_truth(sides[0], error) || !require_truth(sides[1], error))
+    if (!logic_require_truth(sides[0], error) || !logic_require_truth(sides[1], error))
         return NULL;
     const Value *winner = sides[rank(sides[1], settling) > rank(sides[0], settling)];
     return value_ref(winner->type == VALUE_UNAVAILABLE ? operand_unavailable(sides, 2) : winner);
@@ -38,7 +38,7 @@ Value *logic_or(const Value *left, const Value *right, GError **error) {
 
 static Value *deny_cell(G_GNUC_UNUSED const void *context, const Value *const *operands, GError **error) {
     const Value *claim = operands[0];
-    if (!require_truth(claim, error))
+    if (!logic_require_truth(claim, error))
         return NULL;
     if (claim->type == VALUE_UNAVAILABLE || claim->truth.verdict == VERDICT_INCONCLUSIVE)
         return value_ref(claim);
@@ -52,7 +52,7 @@ Value *logic_not(const Value *value, GError **error) {
 
 static Value *join_items(Verdict settling, const Value *value, GError **error) {
     if (value->type != VALUE_LIST)
-        return require_truth(value, error) ? value_ref(value) : NULL;
+        return logic_require_truth(value, error) ? value_ref(value) : NULL;
     if (value->list->length == 0)
         return value_unavailable(CAUSE_UNMEASURED, "the list is empty, so there is nothing to judge");
     Value *result = column_get(value->list, 0);

@@ -4,6 +4,9 @@
 
 #include "model/value.h"
 
+/* Passes what is unavailable, if it could stand for a truth. */
+bool logic_require_truth(const Value *value, GError **error);
+
 Value *logic_and(const Value *left, const Value *right, GError **error);
 Value *logic_or(const Value *left, const Value *right, GError **error);
 Value *logic_not(const Value *value, GError **error);

@@ -43,6 +43,37 @@ static Value *call_round(const Call *call, GError **error) {
                               (const Value *[]){call->arguments[0], step}, 2);
 }
 
+/* 0.3 / 0.1 is a hair under 3, and belongs in the third bucket all the same. */
+static double bucket_start(G_GNUC_UNUSED const void *unused, double *x) {
+    return x[1] > 0 ? floor(x[0] / x[1] + 1e-9) * x[1] : NAN;
+}
+
+static double bucket_formula(double *x, G_GNUC_UNUSED size_t count) {
+    return bucket_start(NULL, x);
+}
+
+static Value *call_bucket(const Call *call, GError **error) {
+    const Value *x = call->arguments[0], *width = call->arguments[1];
+    Unit unit = UNIT_SECONDS, width_unit;
+    bool is_instant = x->type == VALUE_INSTANT;
+    bool known = is_instant || operand_unit(x, &unit);
+    if (!is_instant && !operand_may_be(x, VALUE_QUANTITY)) {
+        fail(error, "only numbers and instants fall into buckets, and this is %s", value_description(x));
+        return NULL;
+    }
+    if ((known && operand_unit(width, &width_unit) && !unit_same_dimension(unit, width_unit)) ||
+        (width->type == VALUE_QUANTITY &&
+         !(width->quantity.number > 0 && isfinite(width->quantity.number)))) {
+        fail(error, "a bucket's width must be %s above 0, as in bucket(time, 1 min)", unit_description(unit));
+        return NULL;
+    }
+    if (!is_instant)
+        return apply_keeping_unit((Formula){.compute = bucket_formula}, call->arguments, 2);
+    return width->type == VALUE_UNAVAILABLE
+               ? unavailable_like(width, NULL)
+               : value_instant(bucket_start(NULL, (double[]){x->instant_s, width->quantity.number}));
+}
+
 static double logarithm(double *x, size_t count) {
     double divisor = count == 1 ? 1 : x[1] > 0 ? log(x[1]) : 0;
     return x[0] > 0 && divisor != 0 ? log(x[0]) / divisor : NAN;
@@ -77,6 +108,12 @@ const Function number_functions[] = {
      "the nearest whole number, or multiple of a step",
      call_round,
      .elementwise = true},
+    {"bucket",
+     {{.name = "x"}, {"width", .takes = TAKES_QUANTITY}},
+     "the start of the step of that width in which a number or an instant lies",
+     call_bucket,
+     .elementwise = true,
+     .packed = bucket_start},
     {"log",
      {{"x", .takes = TAKES_PLAIN}, {"base", TAKES_PLAIN, true}},
      "the logarithm, natural unless a base is given",

@@ -1,8 +1,12 @@
 #include "calc/operand.h"
 
 #include "model/column.h"
+#include "model/random.h"
 
 #include <math.h>
+#include <string.h>
+
+enum { MEMO_SLOTS = 256 };
 
 Value *operand_single(const Value *value) {
     return value->type == VALUE_LIST && value->list->length == 1 ? column_get(value->list, 0)
@@ -57,8 +61,8 @@ static bool has_gap(const Value *const *operands, size_t count, size_t row) {
     return false;
 }
 
-static Value *apply_to_row(CellOperation *operation, const void *context, const Value *const *operands,
-                           size_t count, size_t row, GError **error) {
+Value *operand_apply_to_row(CellOperation *operation, const void *context, const Value *const *operands,
+                            size_t count, size_t row, GError **error) {
     Value *cells[MOST_OPERANDS] = {0};
     for (size_t i = 0; i < count; i++)
         if (operands[i])
@@ -70,8 +74,17 @@ static Value *apply_to_row(CellOperation *operation, const void *context, const 
     return result;
 }
 
-/* Takes CELL, which came of a gap. */
-static void add_gap(Column **column, Value *cell) {
+Column *operand_repeat(Value *cell, size_t count) {
+    g_autoptr(Value) owned = cell;
+    Unit unit;
+    bool has_unit = operand_unit(cell, &unit);
+    Column *column = column_new(has_unit ? COLUMN_NUMBERS : COLUMN_CELLS, unit);
+    while (column->length < count)
+        column_add(column, value_ref(cell));
+    return column;
+}
+
+void operand_add_gap(Column **column, Value *cell) {
     Unit unit;
     if ((*column)->length == 0 && operand_unit(cell, &unit)) {
         column_unref(*column);
@@ -83,6 +96,48 @@ static void add_gap(Column **column, Value *cell) {
     } else {
         column_add(*column, cell);
     }
+}
+
+/* The results for recent rows. Long columns repeat their cells: a few statuses, paths or truths. */
+typedef struct {
+    struct {
+        uint64_t cells[MOST_OPERANDS];
+        Value *result;
+    } slots[MEMO_SLOTS];
+} Memo;
+
+static void memo_clear(Memo *memo) {
+    for (size_t i = 0; i < MEMO_SLOTS; i++)
+        value_unref(memo->slots[i].result);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Memo, memo_clear)
+
+static uint64_t cell_identity(const Column *list, size_t row) {
+    if (list->codes)
+        return g_array_index(list->codes, guint32, row);
+    if (list->cells)
+        return (uintptr_t)list->cells->pdata[row];
+    uint64_t bits;
+    memcpy(&bits, &g_array_index(list->numbers, double, row), sizeof bits);
+    return bits;
+}
+
+/* Where the result for ROW is kept. It holds NULL if that is not known. */
+static Value **memo_find(Memo *memo, const Value *const *operands, size_t count, size_t row) {
+    uint64_t cells[MOST_OPERANDS] = {0};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (is_spread(operands[i])) {
+            cells[i] = cell_identity(operands[i]->list, row);
+            hash = random_seed_mix(hash, cells[i]);
+        }
+    }
+    size_t slot = hash % MEMO_SLOTS;
+    if (memcmp(memo->slots[slot].cells, cells, sizeof cells) != 0) {
+        memcpy(memo->slots[slot].cells, cells, sizeof cells);
+        g_clear_pointer(&memo->slots[slot].result, value_unref);
+    }
+    return &memo->slots[slot].result;
 }
 
 Value *operand_broadcast(CellOperation *operation, const void *context, const Value *const *operands,
@@ -99,15 +154,19 @@ Value *operand_broadcast(CellOperation *operation, const void *context, const Va
         model = operands[i]->list;
     }
     if (!model)
-        return apply_to_row(operation, context, operands, count, 0, error);
+        return operand_apply_to_row(operation, context, operands, count, 0, error);
     g_autoptr(Column) results = column_new(COLUMN_CELLS, UNIT_NONE);
+    g_auto(Memo) memo = {0};
     for (size_t row = 0; row < model->length; row++) {
-        Value *cell = apply_to_row(operation, context, operands, count, row, error);
-        if (!cell)
+        Value **known = memo_find(&memo, operands, count, row);
+        if (!*known)
+            *known = operand_apply_to_row(operation, context, operands, count, row, error);
+        if (!*known)
             return NULL;
+        Value *cell = value_ref(*known);
         if (cell->type == VALUE_UNAVAILABLE && cell->unavailable.cause == CAUSE_UNMEASURED &&
             has_gap(operands, count, row))
-            add_gap(&results, cell);
+            operand_add_gap(&results, cell);
         else
             column_add(results, cell);
     }

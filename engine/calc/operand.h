@@ -19,6 +19,14 @@ Value *unavailable_like(const Value *source, const Unit *unit);
 /* What a stand-in gives for something that only a run can tell. UNIT is NULL if it is not known. */
 Value *unavailable_pending(const Unit *unit);
 
+/* Why a summary of nothing but gaps is unavailable. */
+#define NO_VALUES "the list has no values"
+
+/* A column of COUNT such cells, which has CELL's unit even if it is empty. Takes CELL. */
+Column *operand_repeat(Value *cell, size_t count);
+/* Adds a gap where the column can be packed, and otherwise CELL, which is unavailable. Takes CELL. */
+void operand_add_gap(Column **column, Value *cell);
+
 enum { MOST_OPERANDS = 4 };
 
 typedef Value *CellOperation(const void *context, const Value *const *operands, GError **error);
@@ -27,3 +35,6 @@ typedef Value *CellOperation(const void *context, const Value *const *operands, 
  * cell, and a gap in a packed list stays a gap. */
 Value *operand_broadcast(CellOperation *operation, const void *context, const Value *const *operands,
                          size_t count, GError **error);
+/* One row of that. */
+Value *operand_apply_to_row(CellOperation *operation, const void *context, const Value *const *operands,
+                            size_t count, size_t row, GError **error);

@@ -38,7 +38,7 @@ static const Formula formulas[] = {
 };
 
 static Value *nothing_to_summarize(const Unit *unit) {
-    g_autoptr(Value) empty = value_unavailable(CAUSE_UNMEASURED, "the list has no values");
+    g_autoptr(Value) empty = value_unavailable(CAUSE_UNMEASURED, NO_VALUES);
     return unavailable_like(empty, unit);
 }
 

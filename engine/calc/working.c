@@ -151,7 +151,7 @@ static Binding set_reference(GString *out, const Expression *node, Setting setti
 static Binding set_call(GString *out, const Expression *node, Setting setting) {
     const Function *function = function_find(node->word, NULL);
     g_autoptr(GPtrArray) arguments = function ? function_bind(function, node, NULL) : NULL;
-    if (!arguments)
+    if (!arguments || function->example)
         return set_source(out, node);
     Setting within = {setting.scope, setting.with_values, function, arguments, false};
     g_autoptr(Expression) formula = setting.in_argument ? NULL : formula_for(within);

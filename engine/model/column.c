@@ -45,6 +45,12 @@ void column_add_number(Column *column, double number) {
     column->length++;
 }
 
+double *column_extend(Column *column, size_t count) {
+    column->length += count;
+    g_array_set_size(column->numbers, column->length);
+    return count ? &g_array_index(column->numbers, double, column->length - count) : NULL;
+}
+
 void column_add_text(Column *column, const char *text) {
     void *code;
     if (!g_hash_table_lookup_extended(column->code_of, text, NULL, &code)) {
@@ -59,7 +65,7 @@ void column_add_text(Column *column, const char *text) {
     column->length++;
 }
 
-static ColumnType packing_of(const Value *cell) {
+ColumnType column_packing(const Value *cell) {
     if (cell->fields)
         return COLUMN_CELLS;
     if (cell->type == VALUE_QUANTITY) {
@@ -83,7 +89,7 @@ static void unpack(Column *column) {
 
 void column_add(Column *column, Value *cell) {
     g_autoptr(Value) owned = cell;
-    ColumnType packing = packing_of(cell);
+    ColumnType packing = column_packing(cell);
     Unit unit = packing == COLUMN_NUMBERS ? cell->quantity.unit : UNIT_NONE;
     if (column->length == 0) {
         column_clear(column);
@@ -143,9 +149,10 @@ bool column_unit(const Column *column, Unit *unit) {
 
 Column *column_pick(const Column *column, const guint32 *rows, size_t count) {
     Column *picked = column_new(column->type, column->unit);
+    double *numbers = picked->numbers ? column_extend(picked, count) : NULL;
     for (size_t i = 0; i < count; i++) {
-        if (picked->numbers)
-            column_add_number(picked, column_number(column, rows[i]));
+        if (numbers)
+            numbers[i] = g_array_index(column->numbers, double, rows[i]);
         else if (picked->codes)
             column_add_text(picked, column_text(column, rows[i]));
         else

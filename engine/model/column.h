@@ -25,11 +25,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Column, column_unref)
 
 /* To a NUMBERS or INSTANTS column. */
 void column_add_number(Column *column, double number);
+/* Adds COUNT rows to such a column, and returns their numbers for the caller to fill in. */
+double *column_extend(Column *column, size_t count);
 /* To a TEXTS column. TEXT is cleaned. */
 void column_add_text(Column *column, const char *text);
 /* To any column, and takes CELL. An empty column adopts the packing that suits CELL; one whose packing cannot
  * hold it becomes CELLS. */
 void column_add(Column *column, Value *cell);
+
+/* The type of column that suits CELL. */
+ColumnType column_packing(const Value *cell);
 
 /* A new reference. A gap is unavailable. */
 Value *column_get(const Column *column, size_t row);
