@@ -41,6 +41,18 @@ static Value *evaluate_words(const Option *option, const Setting *setting, GErro
     return value_list(g_steal_pointer(&words));
 }
 
+static Value *evaluate_map(const Option *option, const Setting *setting, GError **error) {
+    g_autoptr(Value) map = value_record();
+    for (size_t i = 0; setting->type == SETTING_MAP && i < setting->items->len; i++)
+        if (setting_item(setting, i)->type == SETTING_SCALAR)
+            value_set(map, setting_item(setting, i)->key, value_text(setting_item(setting, i)->text));
+    if (setting->type == SETTING_MAP && value_field_count(map) == setting->items->len)
+        return g_steal_pointer(&map);
+    fail_at(error, setting->place, "%s takes pairs, as in #| %s: {name: text, other: text}", option->name,
+            option->name);
+    return NULL;
+}
+
 static Value *evaluate_tree(const Setting *setting, const Scope *scope, GError **error) {
     if (setting->type == SETTING_SCALAR)
         return expression_value(setting->text, setting->place, scope, error);
@@ -114,6 +126,8 @@ static Value *evaluate(const Option *option, const Setting *setting, const Scope
         return sweep_evaluate(setting, scope, error);
     if (option->type == OPTION_WORDS || option->type == OPTION_FILES)
         return evaluate_words(option, setting, error);
+    if (option->type == OPTION_MAP)
+        return evaluate_map(option, setting, error);
     if (option->type == OPTION_TEXT || option->type == OPTION_CHOICE) {
         if (setting->type == SETTING_SCALAR)
             return option->type == OPTION_TEXT ? value_text(setting->text)

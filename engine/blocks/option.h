@@ -11,6 +11,7 @@ typedef enum {
     OPTION_WORDS,  /* a list of text, or text with commas between the items */
     OPTION_FILES, /* a path relative to the notebook, or a list of them; a change in one makes the block stale
                    */
+    OPTION_MAP,   /* a map of text, as a record */
     /* The rest are expressions. */
     OPTION_TRUTH,
     OPTION_COUNT,    /* a whole number from LEAST to MOST */
@@ -28,8 +29,9 @@ typedef struct {
     const char *summary;
     const char *fallback; /* as an author would write it; NULL if the option may be absent */
     bool required;
-    bool showing; /* changes only the page, so it makes nothing stale */
-    bool unswept; /* belongs to the block as a whole, so it cannot use a swept variable */
+    bool showing;     /* changes only the page, so it makes nothing stale */
+    bool unswept;     /* belongs to the block as a whole, so it cannot use a swept variable */
+    bool may_be_made; /* FILES: a block above may make them, in the work folder */
     const char *const *choices;
     Unit unit;
     double least, most;

@@ -117,7 +117,8 @@ bool display_reading(Display *display, const Value *value, const Value *about, G
     else if (value->type == VALUE_TABLE)
         show_summary(display, value->table);
     if (value->type != VALUE_PROFILE)
-        show_fields(display, value, value->type == VALUE_RECORD ? view.caption : "The whole run.");
+        show_fields(display, value_get(value, "total") ?: value,
+                    value->type == VALUE_RECORD ? view.caption : "The whole run.");
     if (view.note)
         display_add(display, EXHIBIT_NOTE, NULL, view.note);
     warn_of_unreadable(display, about);

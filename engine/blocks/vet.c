@@ -43,13 +43,16 @@ static void vet_paths(const Plan *plan, const Setting *setting, Mistakes *mistak
 void plan_vet_files(const Plan *plan, Mistakes *mistakes) {
     vet_paths(plan, setting_get(plan->notebook->front_matter, "files"), mistakes);
     vet_paths(plan, setting_get(plan->notebook->front_matter, "workdir"), mistakes);
+    bool files_are_made = setting_get(plan->notebook->front_matter, "files") ||
+                          setting_get(plan->notebook->front_matter, "workdir");
     for (size_t i = 0; i < plan->blocks->len; i++) {
         const Block *block = plan_block(plan, i);
         for (size_t j = 0; block->kind && j < block->fence->options->items->len; j++) {
             const Setting *setting = setting_item(block->fence->options, j);
             const Option *option = kind_find_option(block->kind, setting->key, NULL);
-            if (option && option->type == OPTION_FILES)
+            if (option && option->type == OPTION_FILES && !(option->may_be_made && files_are_made))
                 vet_paths(plan, setting, mistakes);
         }
+        files_are_made |= block->kind && block->kind->role == ROLE_EXECUTES && block->kind->language;
     }
 }

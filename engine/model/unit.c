@@ -91,6 +91,14 @@ bool unit_parse(const char *text, Unit *unit, double *factor, GError **error) {
     return true;
 }
 
+bool unit_is_ambiguous(const char *text) {
+    g_autofree char *numerator = g_strndup(text, strcspn(text, "/"));
+    for (size_t i = 0; i < G_N_ELEMENTS(ambiguous); i++)
+        if (g_str_equal(numerator, ambiguous[i].name))
+            return true;
+    return false;
+}
+
 bool unit_same_dimension(Unit a, Unit b) {
     return a.time == b.time && a.data == b.data;
 }

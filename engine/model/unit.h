@@ -24,6 +24,8 @@ typedef struct {
 /* Reads "ms", "%", "/s" or "Gbit/s". A number in that unit, times *FACTOR, is in base units. The error for an
  * ambiguous spelling such as "KB" offers the choices. */
 bool unit_parse(const char *text, Unit *unit, double *factor, GError **error);
+/* Whether TEXT starts with such a spelling, as "KB" and "Mb/s" do. */
+bool unit_is_ambiguous(const char *text);
 
 bool unit_same_dimension(Unit a, Unit b);
 bool unit_is_plain(Unit unit);

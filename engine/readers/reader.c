@@ -2,11 +2,10 @@
 
 #include "base/suggest.h"
 
-extern const Reader reader_time;
+extern const Reader reader_time, reader_gprof, reader_cachegrind, reader_callgrind;
 
 const Reader *const readers[] = {
-    &reader_time,
-    NULL,
+    &reader_time, &reader_gprof, &reader_callgrind, &reader_cachegrind, NULL,
 };
 
 static char *format_names(void) {

@@ -154,7 +154,7 @@ static Result *executed_result(const Evaluation *evaluation, const Outcome *outc
         add_inputs(run, evaluation->plan->front, "files", result);
     const Option *option;
     for (size_t i = 0; (option = kind_option(block->kind, i)); i++)
-        if (option->type == OPTION_FILES)
+        if (option->type == OPTION_FILES && !option->may_be_made)
             add_inputs(run, outcome->options, option->name, result);
 
     run->request->progress->begin(block);
