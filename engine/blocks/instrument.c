@@ -1,8 +1,12 @@
 #include "blocks/instrument.h"
 
-const Instrument *const instruments[] = {NULL};
+extern const Instrument instrument_counters, instrument_use;
+
+const Instrument *const instruments[] = {&instrument_counters, &instrument_use, NULL};
 
 const Option instrument_options[] = {
+    {"use", OPTION_TRUTH, "whether to sample utilization, saturation and errors, and name the bottleneck",
+     .unswept = true},
     {0},
 };
 

@@ -10,6 +10,8 @@
 
 static const Option options[] = {
     {"prepare", OPTION_TEXT, .summary = "a command that runs before each run, and is not timed"},
+    {"events", OPTION_WORDS,
+     "what to count, by perf's names; by default cycles and instructions, if possible", .unswept = true},
     {0},
 };
 

@@ -1,6 +1,7 @@
 #include "measure/readings.h"
 
 #include "model/quantity.h"
+#include "os/clock.h"
 
 typedef struct {
     char *name;
@@ -73,14 +74,10 @@ bool readings_add_record(Readings *readings, const Value *record, GError **error
     return true;
 }
 
-static double seconds_of(struct timeval time) {
-    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
-}
-
 Value *exit_record(const Exit *exit) {
     const struct rusage *usage = &exit->usage;
-    double user_s = seconds_of(usage->ru_utime);
-    double system_s = seconds_of(usage->ru_stime);
+    double user_s = timeval_s(usage->ru_utime);
+    double system_s = timeval_s(usage->ru_stime);
     const struct {
         const char *name;
         double number;

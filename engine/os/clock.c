@@ -20,3 +20,7 @@ int64_t clock_after_ns(double seconds) {
 double clock_since_s(int64_t start_ns) {
     return (clock_now_ns() - start_ns) / 1e9;
 }
+
+double timeval_s(struct timeval time) {
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}

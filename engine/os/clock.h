@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <sys/time.h>
 
 /* For durations: CLOCK_MONOTONIC. */
 int64_t clock_now_ns(void);
@@ -11,3 +12,5 @@ double clock_date_s(void);
 /* The reading of clock_now_ns after SECONDS from now, which may be infinite. */
 int64_t clock_after_ns(double seconds);
 double clock_since_s(int64_t start_ns);
+
+double timeval_s(struct timeval time);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/sendfile.h>
@@ -79,6 +80,18 @@ char *file_read_text(const char *path, size_t limit, GError **error) {
 char *file_read_kernel(const char *path) {
     char *text = NULL;
     return g_file_get_contents(path, &text, NULL, NULL) ? g_strchomp(text) : NULL;
+}
+
+double kernel_number(const char *text, const char *key, size_t skipped) {
+    const char *at = text ? strstr(text, key) : NULL;
+    if (!at)
+        return NAN;
+    at += strlen(key);
+    for (at += strspn(at, " \t"); skipped; skipped--) {
+        at += strcspn(at, " \t\n");
+        at += strspn(at, " \t");
+    }
+    return g_ascii_isdigit(*at) ? g_ascii_strtod(at, NULL) : NAN;
 }
 
 /* Closes FD, since a full disk may show only then. */

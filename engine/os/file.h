@@ -15,6 +15,9 @@ GBytes *file_read(const char *path, size_t limit, GError **error);
 char *file_read_text(const char *path, size_t limit, GError **error);
 /* A small file of /proc or /sys without its trailing space, or NULL. */
 char *file_read_kernel(const char *path);
+/* The number that follows the first KEY in such a TEXT after SKIPPED words. NaN if there is none, or no TEXT.
+ */
+double kernel_number(const char *text, const char *key, size_t skipped);
 
 /* Creates PATH, which must not exist. */
 bool file_create(const char *path, const char *bytes, size_t length, GError **error);

@@ -1,0 +1,30 @@
+/* What the processes that the engine has started are doing, from /proc/PID. */
+#pragma once
+
+#include <glib.h>
+#include <sys/types.h>
+
+/* The most active state of any of their threads. */
+typedef enum {
+    ACTIVITY_ASLEEP,   /* all wait for a lock, a timer, a pipe, the network or a child */
+    ACTIVITY_BLOCKED,  /* one is in uninterruptible sleep, nearly always for a disk */
+    ACTIVITY_RUNNABLE, /* one is on a processor, or in the queue for one */
+    ACTIVITIES,
+} Activity;
+
+/* The totals include processes that have ended, so only the difference of two means anything. */
+typedef struct {
+    double user_s, system_s, minor_faults, major_faults;
+    double largest_rss_bytes; /* of one process, now */
+    Activity activity;
+} Headcount;
+
+typedef struct Census Census;
+
+/* Leaves out what is running already, such as servers, with all that it will start. The exceptions are
+ * LAUNCHERS, of pid_t, and the shell that one of them may be running: their new children count. */
+Census *census_new(const GArray *launchers);
+void census_free(Census *census);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Census, census_free)
+
+Headcount census_take(const Census *census);
