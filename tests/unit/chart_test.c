@@ -188,7 +188,7 @@ TEST(mistakes_are_explained) {
 }
 
 TEST(a_failed_plot_spares_the_others) {
-    const char *good = "set terminal svg size 300,200 font 'sans,12' noenhanced butt\nplot x";
+    const char *good = "set terminal svg size 300,200 font 'sans,12' noenhanced butt\nplot x lw 1";
     g_autoptr(GError) error = NULL;
     g_autofree char *before = cleaned(gnuplot_draw(gnuplot, good, NULL), NULL);
     assert_null(gnuplot_draw(gnuplot, "plot nonsense", &error));
