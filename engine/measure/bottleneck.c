@@ -19,13 +19,23 @@ typedef struct {
     double running, queued, blocked, asleep;
 } Shares;
 
-/* The kernel's account of CPU time is exact, so only the rest is divided as the looks found it. With several
- * threads at work, CPU time exceeds the time in which any was running, and the looks set the bound. */
+/* Looking disturbs: a thread that wakes during a look may queue behind the sampler, and is found runnable. So
+ * where threads live long enough for the scheduler's account to be representative, it bounds the looks. */
+static double runnable_share(const Symptoms *symptoms, size_t looks, double cpus) {
+    const double long_life_s = 0.02;
+    double seen = (double)symptoms->runnable / (double)looks;
+    if (symptoms->runnable == looks || symptoms->ran_s <= long_life_s * (double)symptoms->runnable)
+        return seen;
+    return fmin(seen, cpus * (1 + symptoms->queued_s / symptoms->ran_s));
+}
+
+/* With several threads at work, CPU time exceeds the time in which any was running. */
 static Shares shares_of(const Symptoms *symptoms, size_t looks) {
-    double runnable = (double)symptoms->runnable / (double)looks;
-    double running = fmin(runnable, (symptoms->user_s + symptoms->system_s) / symptoms->wall_s);
-    return (Shares){running, runnable - running, (double)symptoms->blocked / (double)looks,
-                    (double)symptoms->asleep / (double)looks};
+    double cpus = (symptoms->user_s + symptoms->system_s) / symptoms->wall_s;
+    double runnable = runnable_share(symptoms, looks, cpus), running = fmin(runnable, cpus);
+    double share_a_look = (1 - runnable) / fmax(1, (double)(symptoms->blocked + symptoms->asleep));
+    return (Shares){running, runnable - running, share_a_look * (double)symptoms->blocked,
+                    share_a_look * (double)symptoms->asleep};
 }
 
 static const char *judge_running(const Symptoms *symptoms, GString *evidence) {

@@ -69,11 +69,17 @@ static double field(const char *fields, size_t number) {
     return fmax(0, kernel_number(fields, "", number - STATE));
 }
 
-static void note_state(const char *fields, Headcount *count) {
-    if (fields && fields[0] == 'R')
-        count->activity = ACTIVITY_RUNNABLE;
-    else if (fields && fields[0] == 'D' && count->activity == ACTIVITY_ASLEEP)
+static void note_state(pid_t pid, pid_t thread, const char *fields, Headcount *count) {
+    if (!fields || count->activity == ACTIVITY_RUNNABLE)
+        return;
+    if (fields[0] == 'D')
         count->activity = ACTIVITY_BLOCKED;
+    if (fields[0] != 'R')
+        return;
+    g_autofree char *times_ns = read_thread_file(pid, thread, "schedstat");
+    count->activity = ACTIVITY_RUNNABLE;
+    count->ran_s = fmax(0, kernel_number(times_ns, "", 0)) / 1e9;
+    count->queued_s = fmax(0, kernel_number(times_ns, "", 1)) / 1e9;
 }
 
 static void count_threads(pid_t pid, Headcount *count, GArray *pending) {
@@ -83,7 +89,7 @@ static void count_threads(pid_t pid, Headcount *count, GArray *pending) {
         pid_t thread = (pid_t)strtol(name, NULL, 10);
         g_autofree char *stat =
             count->activity == ACTIVITY_RUNNABLE ? NULL : read_thread_file(pid, thread, "stat");
-        note_state(fields_of(stat), count);
+        note_state(pid, thread, fields_of(stat), count);
         list_children(pid, thread, pending);
     }
 }
@@ -101,7 +107,7 @@ static void count_process(pid_t pid, Headcount *count, GArray *pending) {
     count->minor_faults += field(fields, MINOR_FAULTS) + field(fields, MINOR_FAULTS + 1);
     count->major_faults += field(fields, MAJOR_FAULTS) + field(fields, MAJOR_FAULTS + 1);
     count->largest_rss_bytes = fmax(count->largest_rss_bytes, field(fields, RSS_PAGES) * getpagesize());
-    note_state(fields, count);
+    note_state(pid, pid, fields, count);
     if (field(fields, THREADS) > 1)
         count_threads(pid, count, pending);
     else

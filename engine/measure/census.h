@@ -17,6 +17,7 @@ typedef struct {
     double user_s, system_s, minor_faults, major_faults;
     double largest_rss_bytes; /* of one process, now */
     Activity activity;
+    double ran_s, queued_s; /* the life so far of a thread that is runnable; 0 if none is */
 } Headcount;
 
 typedef struct Census Census;

@@ -45,7 +45,9 @@ static void look(UseSampler *sampler) {
                        fmax(own->minor_faults, now.minor_faults),
                        fmax(own->major_faults, now.major_faults),
                        fmax(own->largest_rss_bytes, now.largest_rss_bytes),
-                       now.activity};
+                       now.activity,
+                       now.ran_s,
+                       now.queued_s};
 }
 
 static void add_sample(UseSampler *sampler, double time_s) {
@@ -68,6 +70,8 @@ static void *keep_sampling(void *data) {
     while (!g_async_queue_timeout_pop(sampler->stop, (guint64)(rest_s * 1e6))) {
         look(sampler);
         log->seen[sampler->own.activity]++;
+        log->ran_s += sampler->own.ran_s;
+        log->queued_s += sampler->own.queued_s;
         double now_s = clock_since_s(sampler->start_ns);
         if (now_s - sampled_s >= fmax(shortest_interval_s, now_s / MOST_USE_SAMPLES))
             add_sample(sampler, sampled_s = now_s);

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     GArray *samples;         /* of UseSample: at least the start and the end */
     size_t seen[ACTIVITIES]; /* how many looks found the processes in each state */
+    double ran_s, queued_s;  /* the sums of those in each look's Headcount */
     double cost_s;           /* the sampler's own CPU time */
 } UseLog;
 

@@ -101,6 +101,8 @@ Value *use_value(const UseLog *log) {
                          .runnable = log->seen[ACTIVITY_RUNNABLE],
                          .blocked = log->seen[ACTIVITY_BLOCKED],
                          .asleep = log->seen[ACTIVITY_ASLEEP],
+                         .ran_s = log->ran_s,
+                         .queued_s = log->queued_s,
                          .memory_stall_s = GROWTH(all, machine.memory_stall_s)};
     Value *use = value_table(use_table(all));
     bottleneck_judge(&symptoms, use);
