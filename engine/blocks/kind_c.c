@@ -1,9 +1,9 @@
 /* {c NAME}: compiles its body and its files into the program ./NAME. {c NAME.h} writes a header for others.
  */
 #include "base/text.h"
-#include "blocks/display.h"
-#include "blocks/execution.h"
+#include "blocks/assembly.h"
 #include "blocks/solutions.h"
+#include "blocks/subject.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -15,6 +15,8 @@ static const Option options[] = {
     {"cflags", OPTION_TEXT, "flags for the compiler, which always gets -g first", .fallback = "-O2"},
     {"libs", OPTION_TEXT, .summary = "flags for the linker, which always gets -pthread -lm last"},
     {"cc", OPTION_TEXT, "the compiler", .fallback = "cc"},
+    {"assembly", OPTION_WORDS, .summary = "functions whose machine code is shown"},
+    {"diff", OPTION_TEXT, "another c block: only the changes from its source are shown", .showing = true},
     {0},
 };
 
@@ -39,6 +41,9 @@ static bool compute(Outcome *outcome, Scope *scope, GError **error) {
         return fail(error, "a c block needs a name, which becomes the program ./NAME: write {c NAME}");
     if (!block_has_body(outcome->block) && !setting_get(outcome->block->fence->options, "file"))
         return fail(error, "this c block has no source; give it a body, or file=");
+    if (is_header(outcome->block->name) && value_get(outcome->options, "assembly"))
+        return fail_at(error, block_option_place(outcome->block, "assembly"),
+                       "a header has no machine code; give assembly to a block that includes it");
     outcome->value = value_text(outcome->block->name);
     g_autoptr(GStrvBuilder) unused = g_strv_builder_new();
     return add_words(unused, outcome, "cflags", error) && add_words(unused, outcome, "libs", error);
@@ -150,37 +155,44 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
     if (is_header(block->name))
         return write_body(block, execution, block->name, error);
     g_autofree char *body_file = block_has_body(block) ? g_strconcat(block->name, ".c", NULL) : NULL;
-    return (!body_file || write_body(block, execution, body_file, error)) &&
-           compile(outcome, execution, body_file, result, error);
+    if ((body_file && !write_body(block, execution, body_file, error)) ||
+        !compile(outcome, execution, body_file, result, error))
+        return false;
+    assembly_record(outcome, execution, result);
+    return true;
 }
 
-static void show_source(Display *display, const char *title, const char *source) {
-    g_autofree char *shown = display->solutions ? g_strdup(source) : source_without_solutions(source);
-    display_add(display, EXHIBIT_CODE, title, shown)->language = "c";
+static void show_sources(const Outcome *outcome, Display *display) {
+    g_autofree char *command = shown_command(outcome);
+    g_autoptr(GArray) sources = subject_sources(outcome, display);
+    for (unsigned i = 0; i < sources->len; i++) {
+        const SubjectSource *source = &g_array_index(sources, SubjectSource, i);
+        const char *name = source->name ? source->name : outcome->block->name;
+        g_autofree char *title =
+            name && is_header(name) ? g_strdup(source->name) : g_strjoin(" ", command, source->name, NULL);
+        display_add(display, EXHIBIT_CODE, title, source->text)->language = "c";
+    }
+}
+
+static void show_changes(const Outcome *outcome, const Block *base, Display *display) {
+    g_autofree char *diff = subject_diff(outcome, evaluation_outcome(display->evaluation, base), display);
+    g_autofree char *command = shown_command(outcome);
+    g_autofree char *title = g_strdup_printf("%s; changes from %s", command, base->name);
+    display_add(display, EXHIBIT_CODE, title, *diff ? diff : "The source is the same.")->language = "diff";
 }
 
 static bool present(const Outcome *outcome, Display *display, GError **error) {
-    (void)error;
-    const Block *block = outcome->block;
-    const Value *details = outcome->result ? outcome->result->details : NULL;
-    g_autofree char *command = shown_command(outcome);
-    if (block_has_body(block))
-        show_source(display, block->name && is_header(block->name) ? NULL : command, block->fence->body);
-    g_auto(GStrv) files = option_words(outcome->options, "file");
-    for (char **file = files; *file; file++) {
-        const char *recorded = value_get_text(value_get(details, "sources"), *file);
-        g_autofree char *source =
-            recorded ? g_strdup(recorded) : plan_read_text(display->evaluation->plan, *file, NULL);
-        g_autofree char *name = g_path_get_basename(*file);
-        g_autofree char *title = is_header(name) ? g_strdup(name) : g_strdup_printf("%s %s", command, name);
-        if (source)
-            show_source(display, title, source);
-    }
+    const Block *block = outcome->block, *base = subject_base(outcome, display->evaluation->plan, NULL);
+    if (base && block_is_in_edition(base, display->solutions))
+        show_changes(outcome, base, display);
+    else
+        show_sources(outcome, display);
     /* A compiler quotes the lines that it complains of. */
+    const Value *details = outcome->result ? outcome->result->details : NULL;
     if (display->solutions ||
         !(option_is_true(details, "has_solution") || source_has_solution(block->fence->body)))
         display_output(display, outcome);
-    return true;
+    return assembly_present(outcome, display, error);
 }
 
 const Kind kind_c = {.name = "c",

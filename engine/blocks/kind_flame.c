@@ -25,9 +25,13 @@ static bool present(const Outcome *outcome, Display *display, GError **error) {
         g_strconcat(flame.profile->event, " by call stack",
                     base ? ", coloured by the change in each frame's share." : ".", NULL);
     display_add(display, EXHIBIT_FLAME, caption, NULL)->flame = flame;
-    if (base)
-        display_table(display, "The functions whose own share changed most.",
-                      value_table(profile_changes(flame.profile, flame.base)), CHANGES_SHOWN);
+    g_autoptr(Table) changes = base ? profile_changes(flame.profile, flame.base) : NULL;
+    g_autoptr(Value) changed = changes ? value_table(profile_rows_with(changes, "change")) : NULL;
+    if (changed && table_rows(changed->table))
+        display_table(display, "The functions whose own share changed most.", value_ref(changed),
+                      CHANGES_SHOWN);
+    else if (changed)
+        display_add(display, EXHIBIT_NOTE, NULL, "No function's own share changed.");
     return true;
 }
 

@@ -1,8 +1,20 @@
 /* Solutions within C source: the lines from a comment BEGIN SOLUTION to a comment END SOLUTION. */
 #pragma once
 
-#include "base/error.h"
+#include "blocks/plan.h"
+
+#define WITHHELD_MACHINE_CODE "The machine code is left out, since it would give a solution away."
+
+extern const Kind kind_c;
 
 bool source_has_solution(const char *source);
 /* SOURCE with each solution replaced by a comment. One that never ends takes the rest of the text. */
 char *source_without_solutions(const char *source);
+/* The same, with every other line where it was. */
+char *source_blank_solutions(const char *source);
+
+/* The paths of the files that BLOCK lists, if it is a c block; otherwise none. */
+char **block_source_paths(const Block *block, const Plan *plan);
+/* Whether BLOCK is a c block with a solution or of the teacher's edition, or names one above it, directly or
+ * through other c blocks. Reads their files. */
+bool block_rests_on_solution(const Block *block, const Plan *plan);

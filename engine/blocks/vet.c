@@ -2,6 +2,7 @@
 
 #include "blocks/evaluation.h"
 #include "blocks/image.h"
+#include "blocks/subject.h"
 #include "calc/expression.h"
 
 static void vet_prose(const Prose *prose, const Evaluation *evaluation, Mistakes *mistakes) {
@@ -25,6 +26,9 @@ void plan_vet(const Plan *plan, const Value *params, Mistakes *mistakes) {
         const Block *block = plan_block(plan, i);
         Mistakes *list = block->kind && block->kind->role == ROLE_ANSWER ? plan->answer_mistakes : mistakes;
         mistakes_add_all(list, evaluation_outcome(evaluation, block)->mistakes);
+        g_autoptr(GError) error = NULL;
+        subject_base(evaluation_outcome(evaluation, block), plan, &error);
+        mistakes_take(list, block->fence->place, &error);
         vet_prose(block->prose, evaluation, list);
         vet_prose(block->figure_caption, evaluation, list);
         vet_prose(block->table_caption, evaluation, list);

@@ -12,7 +12,7 @@ typedef struct {
     const char *quotes;
     const char *keywords;
     const char *types;
-    bool block_comments, directives, variables, diff;
+    bool block_comments, directives, variables, diff, assembly;
 } Language;
 
 static const Language languages[] = {
@@ -36,7 +36,7 @@ static const Language languages[] = {
      " and as class def elif else for from if import in lambda not or return while with ",
      " False None True ", .diff = false},
     {" yaml yml json nginx make makefile ", "#", "\"", " true false null ", "", .variables = true},
-    {" asm ", "#", "\"", " call ret jmp je jne jg jge jl jle ja jae jb jbe js jns b bl ", "", .diff = false},
+    {" asm ", "#", "\"", " call ret b bl blr br cbz cbnz tbz tbnz ", "", .assembly = true},
     {" diff patch ", "@@", "", "", "", .diff = true},
 };
 
@@ -77,6 +77,22 @@ static Token word_token(const Language *language, const char *at, size_t length)
     return (Token){at[length] == '(' ? "function" : NULL, length};
 }
 
+/* Marks what changes the flow of control, since that gives a listing its shape. On x86 a jump starts with j.
+ */
+static Token assembly_token(const Language *language, const char *at, char before) {
+    size_t length = word_length(at + 1) + 1;
+    if (*at == '%')
+        return (Token){"type", length};
+    if (*at == '.' && at[1] == 'L')
+        return (Token){"function", length};
+    if (*at == '$' || g_ascii_isdigit(*at))
+        return (Token){"number", length};
+    if (!word_length(at))
+        return (Token){NULL, 1};
+    bool jumps = *at == 'j' && length <= 4 && g_ascii_isspace(before) && at[length] == ' ';
+    return (Token){jumps || lists(language->keywords, at, length) ? "keyword" : NULL, length};
+}
+
 /* BEFORE is the character before AT; a newline at the start. */
 static Token next_token(const Language *language, const char *at, char before) {
     if (language->diff)
@@ -85,6 +101,8 @@ static Token next_token(const Language *language, const char *at, char before) {
                        : *at == '@' ? "comment"
                                     : NULL,
                        MAX(1, strcspn(at, "\n"))};
+    if (language->assembly && !(at[0] == '#' && at[1] == ' '))
+        return assembly_token(language, at, before);
     if (g_str_has_prefix(at, language->line_comment) && (*at != '#' || g_ascii_isspace(before)))
         return (Token){"comment", strcspn(at, "\n")};
     if (language->block_comments && at[0] == '/' && at[1] == '*') {

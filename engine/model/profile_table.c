@@ -153,3 +153,13 @@ Table *profile_changes(const Profile *now, const Profile *base) {
     }
     return table;
 }
+
+Table *profile_rows_with(const Table *table, const char *column) {
+    const Column *numbers = table_find(table, column, NULL);
+    g_autofree guint32 *rows = g_new(guint32, numbers->length + 1);
+    size_t count = 0;
+    for (guint32 row = 0; row < numbers->length; row++)
+        if (column_number(numbers, row) != 0)
+            rows[count++] = row;
+    return table_pick(table, rows, count);
+}

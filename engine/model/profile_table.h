@@ -14,3 +14,6 @@ Table *profile_functions(const Profile *profile);
  * change either way comes first. A function that only one profile has is at 0% in the other; every share of
  * an empty profile is unavailable. */
 Table *profile_changes(const Profile *now, const Profile *base);
+
+/* A copy of such a table, without the rows in which COLUMN is zero. */
+Table *profile_rows_with(const Table *table, const char *column);

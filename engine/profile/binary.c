@@ -1,7 +1,8 @@
 #include "profile/binary.h"
 
 #include "profile/demangle.h"
-#include "profile/inlines.h"
+
+#include <unistd.h>
 
 /* The dynamic loader starts with this much code at most, which has no call frame information. */
 enum { START_UP_BYTES = 64 };
@@ -99,14 +100,22 @@ const Site *binary_site(Binary *binary, uint64_t offset) {
         return site;
     site = g_new(Site, 1);
     *site = (Site){.offset = offset, .binary = binary};
-    uint64_t address = binary->image ? image_address(binary->image, offset) : 0;
-    if (address)
-        describe(binary, address, site);
+    site->address = binary->image ? image_address(binary->image, offset) : 0;
+    if (site->address)
+        describe(binary, site->address, site);
     else
         site->rule = rule_from_frame_pointer();
     site->function = site->symbol ? demangle(site->symbol->name) : bracketed_name(binary->path);
     g_hash_table_insert(binary->sites, &site->offset, site);
     return site;
+}
+
+char *binary_open_path(const Binary *binary) {
+    return g_strdup_printf("/proc/%d/fd/%d", getpid(), binary->image->fd);
+}
+
+Inlines *binary_inlines(const Binary *binary) {
+    return binary->inlines;
 }
 
 bool site_is_callee(const Site *site, const Site *caller) {

@@ -3,14 +3,16 @@
 #pragma once
 
 #include "profile/cfi.h"
+#include "profile/inlines.h"
 #include "profile/symbols.h"
 
 typedef struct Binary Binary;
 
 /* One instruction. */
 typedef struct {
-    uint64_t offset; /* in the file */
-    const Binary *binary;
+    uint64_t offset;  /* in the file */
+    uint64_t address; /* as the linker laid the file out; 0 if it could not be read */
+    Binary *binary;
     Rule *rule;
     const Symbol *symbol; /* or NULL */
     char *function;       /* demangled; without a symbol, the file's name in brackets */
@@ -28,6 +30,11 @@ void binary_unref(Binary *binary);
 
 /* Lives as long as BINARY. */
 const Site *binary_site(Binary *binary, uint64_t offset);
+
+/* These two are for a binary of which a site has a symbol. The path leads to the very file that was mapped,
+ * even if it has been deleted or replaced since. */
+char *binary_open_path(const Binary *binary);
+Inlines *binary_inlines(const Binary *binary);
 
 /* Whether SITE is in the very function that CALLER calls, by whatever name, and not in one that it jumped
  * to. CALLER must have a callee. */

@@ -3,6 +3,7 @@
 #include "profile/events.h"
 
 #include "os/file.h"
+#include "os/perf_event.h"
 #include "profile/ring.h"
 
 #include <errno.h>
@@ -11,7 +12,6 @@
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -23,6 +23,7 @@ enum {
     LARGEST_STACK_BYTES = 63 * KIB, /* a record's size has 16 bits */
     SMALLEST_STACK_BYTES = 8 * KIB,
     RING_LASTS_NS = 32 * 1000 * 1000, /* how long a busy machine may keep the reader waiting */
+    EVENT_SPACING_NS = 100 * 1000,    /* assumed between samples that no clock sets off */
     READ_EVERY_MS = 5,                /* so that a mapped file is opened before it can be replaced */
 };
 
@@ -39,7 +40,20 @@ static gint64 kernel_setting(const char *name, gint64 otherwise) {
     return text ? g_ascii_strtoll(text, NULL, 10) : otherwise;
 }
 
-static bool explain_refusal(int cause, GError **error) {
+Trigger trigger_every_ns(uint64_t period_ns) {
+    return (Trigger){PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK, period_ns};
+}
+
+static uint64_t spacing_ns(Trigger trigger) {
+    return perf_event_is_clock(trigger.type, trigger.config) ? trigger.period : EVENT_SPACING_NS;
+}
+
+static bool explain_refusal(Trigger trigger, int cause, GError **error) {
+    if (trigger.type != PERF_TYPE_SOFTWARE &&
+        (cause == ENOENT || cause == EOPNOTSUPP || cause == ENODEV || cause == EINVAL))
+        return fail(error,
+                    "this machine has no hardware counter that can sample this event; in a VM, turn on "
+                    "its virtual PMU, or simulate caches and branches with cachegrind");
     int paranoia = (int)kernel_setting("perf_event_paranoid", 0);
     bool denied = cause == EACCES || cause == EPERM;
     if (cause == EACCES && paranoia > 2)
@@ -61,13 +75,13 @@ static bool explain_refusal(int cause, GError **error) {
 }
 
 /* A sample takes the full room for its stack in the ring, so a small ring means a short copy. */
-static int open_event(pid_t pid, int processor, uint64_t period_ns, size_t ring_bytes, GError **error) {
-    size_t stack_bytes = ring_bytes / MAX(RING_LASTS_NS / period_ns, 8) / KIB * KIB;
+static int open_event(pid_t pid, int processor, Trigger trigger, size_t ring_bytes, GError **error) {
+    size_t stack_bytes = ring_bytes / MAX(RING_LASTS_NS / spacing_ns(trigger), 8) / KIB * KIB;
     struct perf_event_attr attributes = {
         .size = sizeof attributes,
-        .type = PERF_TYPE_SOFTWARE,
-        .config = PERF_COUNT_SW_TASK_CLOCK,
-        .sample_period = period_ns,
+        .type = trigger.type,
+        .config = trigger.config,
+        .sample_period = trigger.period,
         .sample_stack_user = CLAMP(stack_bytes, SMALLEST_STACK_BYTES, LARGEST_STACK_BYTES),
         .disabled = true,
         .enable_on_exec = true,
@@ -78,14 +92,14 @@ static int open_event(pid_t pid, int processor, uint64_t period_ns, size_t ring_
         .wakeup_watermark = ring_bytes / 4,
     };
     ring_request_records(&attributes);
-    int fd = (int)syscall(SYS_perf_event_open, &attributes, pid, processor, -1, PERF_FLAG_FD_CLOEXEC);
+    int fd = perf_event_open(&attributes, pid, processor, -1);
     if (fd < 0)
-        explain_refusal(errno, error);
+        explain_refusal(trigger, errno, error);
     return fd;
 }
 
 bool events_permitted(GError **error) {
-    g_auto(Fd) fd = open_event(0, -1, RING_LASTS_NS, SMALLEST_RING_BYTES, error);
+    g_auto(Fd) fd = open_event(0, -1, trigger_every_ns(RING_LASTS_NS), SMALLEST_RING_BYTES, error);
     return fd >= 0;
 }
 
@@ -104,14 +118,15 @@ static GArray *online_processors(void) {
 }
 
 /* What a user may lock depends on two limits and on their other programs, so the way to know is to try. */
-static bool open_rings(GArray *rings, pid_t pid, uint64_t period_ns, GError **error) {
+static bool open_rings(GArray *rings, pid_t pid, Trigger trigger, GError **error) {
     g_autoptr(GArray) processors = online_processors();
     size_t bytes = LARGEST_RING_BYTES;
     while (bytes > SMALLEST_RING_BYTES && bytes * processors->len > ALL_RINGS_BYTES)
         bytes /= 2;
     while (rings->len < processors->len) {
         int processor = g_array_index(processors, int, rings->len);
-        Ring ring = {.fd = open_event(pid, processor, period_ns, bytes, error), .period_ns = period_ns};
+        Ring ring = {.fd = open_event(pid, processor, trigger, bytes, error),
+                     .period_ns = spacing_ns(trigger)};
         if (ring.fd < 0)
             return false;
         bool mapped = ring_map(&ring, bytes);
@@ -131,7 +146,7 @@ static void add_poll(Events *events, int fd) {
     g_array_append_val(events->polls, ((struct pollfd){.fd = fd, .events = POLLIN}));
 }
 
-Events *events_open(pid_t pid, uint64_t period_ns, GError **error) {
+Events *events_open(pid_t pid, Trigger trigger, GError **error) {
     g_autoptr(Events) events = g_new(Events, 1);
     *events = (Events){.rings = g_array_new(false, false, sizeof(Ring)),
                        .polls = g_array_new(false, false, sizeof(struct pollfd)),
@@ -142,7 +157,7 @@ Events *events_open(pid_t pid, uint64_t period_ns, GError **error) {
         return NULL;
     }
     g_array_set_clear_func(events->rings, (GDestroyNotify)ring_clear);
-    if (!open_rings(events->rings, pid, period_ns, error))
+    if (!open_rings(events->rings, pid, trigger, error))
         return NULL;
     add_poll(events, events->stop_fd);
     for (unsigned i = 0; i < events->rings->len; i++)

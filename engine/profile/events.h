@@ -24,11 +24,19 @@ typedef struct {
     };
 } Event;
 
+/* What sets off a sample: every PERIOD occurrences of a perf event in user mode. */
+typedef struct {
+    uint32_t type;
+    uint64_t config, period;
+} Trigger;
+
+/* CPU time, in nanoseconds. */
+Trigger trigger_every_ns(uint64_t period_ns);
+
 typedef struct Events Events;
 
-/* Samples each descendant of PID, from its exec on, once in PERIOD_NS of its time in user mode. ERROR gives
- * the cause and the remedy. */
-Events *events_open(pid_t pid, uint64_t period_ns, GError **error);
+/* Samples each descendant of PID, from its exec on. ERROR gives the cause and the remedy. */
+Events *events_open(pid_t pid, Trigger trigger, GError **error);
 void events_free(Events *events);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Events, events_free)
 

@@ -2,6 +2,7 @@
  * omits. So units are indexed here, and the functions of a unit when it is first asked about. */
 #include "profile/inlines.h"
 
+#include "os/path.h"
 #include "profile/demangle.h"
 #include "profile/span.h"
 
@@ -84,17 +85,77 @@ static const char *fullest_name(Dwarf_Die *function) {
     return mangled ? linked : dwarf_diename(function);
 }
 
-char **inlines_at(Inlines *inlines, uint64_t address) {
+static const Scope *function_at(Inlines *inlines, uint64_t address) {
     Scope *unit = spans_find(inlines->units, address);
-    const Scope *function = unit ? spans_find(functions_of(inlines, &unit->entry), address) : NULL;
+    return unit ? spans_find(functions_of(inlines, &unit->entry), address) : NULL;
+}
+
+/* NULL unless SCOPE is the body of an inlined function. */
+static const char *inlined_name(Dwarf_Die *scope) {
+    return dwarf_tag(scope) == DW_TAG_inlined_subroutine ? fullest_name(scope) : NULL;
+}
+
+char **inlines_at(Inlines *inlines, uint64_t address) {
+    const Scope *function = function_at(inlines, address);
     if (!function)
         return NULL;
     GPtrArray *names = g_ptr_array_new();
     for (Dwarf_Die scope = function->entry; descend(&scope, address);) {
-        const char *name = dwarf_tag(&scope) == DW_TAG_inlined_subroutine ? fullest_name(&scope) : NULL;
+        const char *name = inlined_name(&scope);
         if (name)
             g_ptr_array_add(names, demangle(name));
     }
     g_ptr_array_add(names, NULL);
     return (char **)g_ptr_array_free(names, false);
+}
+
+static Position position_in(Dwarf_Die *unit, const char *file, int line) {
+    if (!file || line <= 0)
+        return (Position){0};
+    Dwarf_Attribute attribute;
+    const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+    g_autofree char *path = path_from(folder ? folder : ".", file);
+    return (Position){g_intern_string(path), line};
+}
+
+/* A file's number counts within the unit that holds the attribute, which after link-time optimization is not
+ * always ENTRY's. */
+static Position position_of(Dwarf_Die *entry, unsigned file_attribute, unsigned line_attribute) {
+    Dwarf_Attribute attribute;
+    Dwarf_Word line, file;
+    Dwarf_Die unit;
+    Dwarf_Files *files;
+    if (dwarf_formudata(dwarf_attr_integrate(entry, line_attribute, &attribute), &line) != 0 ||
+        dwarf_formudata(dwarf_attr_integrate(entry, file_attribute, &attribute), &file) != 0 ||
+        !dwarf_cu_die(attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
+        dwarf_getsrcfiles(&unit, &files, NULL) != 0)
+        return (Position){0};
+    return position_in(&unit, dwarf_filesrc(files, file, NULL, NULL), (int)line);
+}
+
+static Position running_line(Dwarf_Die *entry, uint64_t address) {
+    Dwarf_Die unit;
+    Dwarf_Line *row = dwarf_getsrc_die(dwarf_diecu(entry, &unit, NULL, NULL), address);
+    int line;
+    return dwarf_lineno(row, &line) == 0 ? position_in(&unit, dwarf_linesrc(row, NULL, NULL), line)
+                                         : (Position){0};
+}
+
+GArray *inlines_levels(Inlines *inlines, uint64_t address) {
+    GArray *levels = g_array_new(false, false, sizeof(Level));
+    const Scope *function = function_at(inlines, address);
+    if (!function)
+        return levels;
+    Dwarf_Die scope = function->entry;
+    Position innermost = running_line(&scope, address);
+    Level level = {.declared = position_of(&scope, DW_AT_decl_file, DW_AT_decl_line)};
+    while (descend(&scope, address)) {
+        if (!inlined_name(&scope))
+            continue;
+        level.at = position_of(&scope, DW_AT_call_file, DW_AT_call_line);
+        g_array_append_val(levels, level);
+        level.declared = position_of(&scope, DW_AT_decl_file, DW_AT_decl_line);
+    }
+    level.at = innermost;
+    return g_array_append_val(levels, level);
 }

@@ -4,6 +4,7 @@
 #include "profile/sampler.h"
 
 #include "model/profile.h"
+#include "os/perf_event.h"
 #include "profile/family.h"
 #include "profile/unwind.h"
 
@@ -17,8 +18,8 @@ enum {
 };
 
 struct Sampler {
-    double frequency_hz;
-    uint64_t period_ns;
+    double frequency_hz; /* 0 if events are sampled */
+    Trigger trigger;
     Events *events;
     GThread *reader;
     GThreadPool *unwinder; /* of one thread, which takes batches of events in order */
@@ -27,7 +28,8 @@ struct Sampler {
     /* The unwinder's, until it has stopped. */
     Family *family;
     Profile *profile;
-    uint64_t cut;
+    Hotspots *hotspots;
+    uint64_t samples, cut;
 };
 
 static size_t batch_bytes(const GPtrArray *batch) {
@@ -40,8 +42,11 @@ static size_t batch_bytes(const GPtrArray *batch) {
 static void count_sample(Sampler *sampler, const Event *event) {
     const Member *process = family_member(sampler->family, event->pid);
     bool cut;
-    uint32_t node = unwind_into(sampler->profile, process->name, process->space, &event->sample, &cut);
-    profile_add(sampler->profile, node, (double)sampler->period_ns, 1);
+    uint32_t node =
+        unwind_into(sampler->profile, process->name, process->space, &event->sample, sampler->hotspots, &cut);
+    /* A profile of every single event is exact, and so gets no sample counts to make intervals from. */
+    profile_add(sampler->profile, node, (double)sampler->trigger.period, sampler->trigger.period > 1);
+    sampler->samples++;
     if (cut) {
         sampler->cut++;
         events_bridge_stack(event);
@@ -76,18 +81,59 @@ static void *read_events(void *data) {
     return NULL;
 }
 
-Sampler *sampler_new(Process *process, const SamplerSettings *settings, GError **error) {
-    if (!(settings->frequency_hz >= 1 && settings->frequency_hz <= HIGHEST_FREQUENCY_HZ)) {
-        fail(error, "cannot take %g samples a second; choose a frequency from 1/s to %d/s",
-             settings->frequency_hz, HIGHEST_FREQUENCY_HZ);
-        return NULL;
+/* Primes, so that no loop falls into step, and that give a busy program some thousands of samples a second.
+ */
+static uint64_t usual_period(Trigger trigger) {
+    if (trigger.type == PERF_TYPE_SOFTWARE)
+        return trigger.config == PERF_COUNT_SW_PAGE_FAULTS_MAJ ? 1 : 101;
+    bool misses = trigger.type == PERF_TYPE_HW_CACHE
+                      ? trigger.config >> 16 == PERF_COUNT_HW_CACHE_RESULT_MISS
+                      : trigger.type == PERF_TYPE_HARDWARE && (trigger.config == PERF_COUNT_HW_CACHE_MISSES ||
+                                                               trigger.config == PERF_COUNT_HW_BRANCH_MISSES);
+    return misses ? 50021 : 2000003;
+}
+
+static bool choose_trigger(const SamplerSettings *settings, Trigger *trigger, GError **error) {
+    if (!settings->event) {
+        if (!(settings->frequency_hz >= 1 && settings->frequency_hz <= HIGHEST_FREQUENCY_HZ))
+            return fail(error, "cannot take %g samples a second; choose a frequency from 1/s to %d/s",
+                        settings->frequency_hz, HIGHEST_FREQUENCY_HZ);
+        *trigger = trigger_every_ns(llround(1e9 / settings->frequency_hz));
+        return true;
     }
+    if (!perf_event_find(settings->event, &trigger->type, &trigger->config, error))
+        return false;
+    if (perf_event_is_clock(trigger->type, trigger->config))
+        return fail(error, "CPU time is what a profile samples without an event; leave %s out",
+                    settings->event);
+    if (perf_event_is_in_kernel(trigger->type, trigger->config))
+        return fail(error,
+                    "%s happen only in the kernel, which is not sampled; count them with a bench block",
+                    settings->event);
+    trigger->period = settings->period ? settings->period : usual_period(*trigger);
+    return true;
+}
+
+static Profile *empty_profile(const SamplerSettings *settings) {
+    return settings->event ? profile_new(settings->event, UNIT_NONE, 1)
+                           : profile_new("CPU time", UNIT_SECONDS, 1e-9);
+}
+
+Profile *sampler_plan(const SamplerSettings *settings, GError **error) {
+    return choose_trigger(settings, &(Trigger){0}, error) ? empty_profile(settings) : NULL;
+}
+
+Sampler *sampler_new(Process *process, const SamplerSettings *settings, GError **error) {
+    Trigger trigger = {0};
+    if (!choose_trigger(settings, &trigger, error))
+        return NULL;
     g_autoptr(Sampler) sampler = g_new0(Sampler, 1);
-    sampler->frequency_hz = settings->frequency_hz;
-    sampler->period_ns = llround(1e9 / settings->frequency_hz);
+    sampler->frequency_hz = settings->event ? 0 : settings->frequency_hz;
+    sampler->trigger = trigger;
+    sampler->hotspots = settings->hotspots;
     sampler->family = family_new(settings->debug_folder);
-    sampler->profile = profile_new("CPU time", UNIT_SECONDS, 1e-9);
-    sampler->events = events_open(process_launcher(process), sampler->period_ns, error);
+    sampler->profile = empty_profile(settings);
+    sampler->events = events_open(process_launcher(process), trigger, error);
     if (sampler->events)
         sampler->unwinder = g_thread_pool_new(unwind_batch, sampler, 1, true, error);
     if (sampler->unwinder)
@@ -117,10 +163,13 @@ void sampler_free(Sampler *sampler) {
 Value *sampler_finish(Sampler *sampler) {
     stop(sampler);
     Value *value = value_profile(g_steal_pointer(&sampler->profile));
-    value_set(value, "samples", value_number(profile_total(value->profile).samples, UNIT_NONE));
+    value_set(value, "samples", value_number((double)sampler->samples, UNIT_NONE));
     value_set(value, "lost", value_number((double)events_lost(sampler->events), UNIT_NONE));
     value_set(value, "cut", value_number((double)sampler->cut, UNIT_NONE));
-    value_set(value, "frequency", value_number(sampler->frequency_hz, UNIT_PER_SECOND));
+    if (sampler->frequency_hz)
+        value_set(value, "frequency", value_number(sampler->frequency_hz, UNIT_PER_SECOND));
+    else
+        value_set(value, "period", value_number((double)sampler->trigger.period, UNIT_NONE));
     value_set(value, "method", value_text("perf_event_open, user mode only, DWARF unwinding"));
     return value;
 }

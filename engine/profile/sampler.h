@@ -3,11 +3,18 @@
 
 #include "model/value.h"
 #include "os/process.h"
+#include "profile/hotspots.h"
 
 typedef struct {
     double frequency_hz;      /* from 1 to 20,000 */
     const char *debug_folder; /* of debug packages; NULL means /usr/lib/debug */
+    const char *event;        /* as perf names it, to sample that instead of CPU time; or NULL */
+    uint64_t period;          /* events between samples; 0 for a number that suits EVENT */
+    Hotspots *hotspots;       /* counts each sample too, until sampler_finish; or NULL */
 } SamplerSettings;
+
+/* Finds mistakes in SETTINGS, whatever the machine. Returns an empty profile of what they would measure. */
+Profile *sampler_plan(const SamplerSettings *settings, GError **error);
 
 typedef struct Sampler Sampler;
 
@@ -17,8 +24,8 @@ Sampler *sampler_new(Process *process, const SamplerSettings *settings, GError *
 void sampler_free(Sampler *sampler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sampler, sampler_free)
 
-/* Once the command has ended: its profile, with the fields `samples`, `lost` and `cut` (counts), `frequency`,
- * and `method` (text). It holds time in user mode only. Call it once. */
+/* Once the command has ended: its profile, with the fields `samples`, `lost` and `cut` (counts), `frequency`
+ * or `period`, and `method` (text). It covers user mode only. Call it once. */
 Value *sampler_finish(Sampler *sampler);
 
 /* Whether this user can sample here; if not, ERROR gives the reason and the remedy. */

@@ -47,9 +47,11 @@ static uint32_t add_site(Profile *profile, uint32_t node, const Site *site, cons
 }
 
 uint32_t unwind_into(Profile *profile, const char *process_name, const Space *space, const Snapshot *snapshot,
-                     bool *cut) {
+                     Hotspots *hotspots, bool *cut) {
     Stack stack;
     *cut = !walk(space, *snapshot, &stack);
+    if (hotspots)
+        hotspots_count(hotspots, stack.sites, stack.count);
     uint32_t node = add_frame(profile, PROFILE_ROOT, process_name, FRAME_PROCESS);
     if (*cut)
         node = add_frame(profile, node, "[cut]", FRAME_NOTE);
