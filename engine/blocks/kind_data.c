@@ -70,6 +70,7 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
     g_auto(GStrv) files = option_words(outcome->options, "file");
     g_autoptr(Input) input = *files ? open_file(*files, execution, result, error) : open_body(outcome->block);
     result->value = input ? reader_read(reader, input, outcome->options, result->details, error) : NULL;
+    g_prefix_error(error, "failed: ");
     return result->value != NULL;
 }
 

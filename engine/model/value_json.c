@@ -1,5 +1,6 @@
 #include "model/value_json.h"
 
+#include "model/packed.h"
 #include "model/profile_file.h"
 #include "model/quantity.h"
 #include "model/table.h"
@@ -8,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_INLINE_TEXT = 4096 };
+enum { LONGEST_INLINE_TEXT = 4096, LONGEST_INLINE_COLUMN = 1000 };
 
 static const char *const type_names[] = {"unavailable", "quantity", "text",  "truth",   "instant",
                                          "list",        "record",   "table", "profile", NULL};
@@ -75,13 +76,44 @@ static void put_quantity(json_t *object, const Quantity *quantity) {
     put(object, "drift", quantity->drift ? number_to_json(quantity->drift) : NULL);
 }
 
+static json_t *cell_to_json(const Column *column, size_t row, Archive *archive, const Mask *mask) {
+    return column->cells ? value_to_json(column->cells->pdata[row], archive, mask)
+                         : masked_string(column_text(column, row), mask);
+}
+
+/* A file of its numbers; or each distinct cell once, and a file of indexes into them. */
+static void put_long_column(json_t *object, const Column *column, Archive *archive, const Mask *mask) {
+    put(object, "length", json_integer((json_int_t)column->length));
+    if (column->numbers) {
+        put_file(object, archive, ".column",
+                 numbers_pack(&g_array_index(column->numbers, double, 0), column->length));
+        return;
+    }
+    json_t *items = json_array();
+    g_autoptr(GHashTable) index_of = g_hash_table_new(NULL, NULL);
+    g_autofree double *indexes = g_new(double, column->length);
+    for (size_t row = 0; row < column->length; row++) {
+        void *cell = column->cells ? column->cells->pdata[row] : (char *)column_text(column, row), *index;
+        if (!g_hash_table_lookup_extended(index_of, cell, NULL, &index)) {
+            g_hash_table_insert(index_of, cell, index = GSIZE_TO_POINTER(json_array_size(items)));
+            json_array_append_new(items, cell_to_json(column, row, archive, mask));
+        }
+        indexes[row] = (double)GPOINTER_TO_SIZE(index);
+    }
+    put(object, "items", items);
+    put_file(object, archive, ".column", numbers_pack(indexes, column->length));
+}
+
 static json_t *put_column(json_t *object, const Column *column, Archive *archive, const Mask *mask) {
     put(object, "of", json_string(column_names[column->type]));
     put_unit(object, column->unit);
+    if (column->length > LONGEST_INLINE_COLUMN) {
+        put_long_column(object, column, archive, mask);
+        return object;
+    }
     json_t *items = column->numbers ? numbers_to_json(column->numbers->data, column->length) : json_array();
     for (size_t row = 0; !column->numbers && row < column->length; row++)
-        json_array_append_new(items, column->cells ? value_to_json(column->cells->pdata[row], archive, mask)
-                                                   : masked_string(column_text(column, row), mask));
+        json_array_append_new(items, cell_to_json(column, row, archive, mask));
     put(object, "items", items);
     return object;
 }
@@ -203,7 +235,7 @@ static Value *get_quantity(const json_t *object, GError **error) {
     return value;
 }
 
-static Column *get_column(const json_t *object, Archive *archive, GError **error) {
+static Column *get_items(const json_t *object, Archive *archive, GError **error) {
     g_autoptr(Column) column =
         column_new(get_choice(object, "of", column_names, COLUMN_CELLS), get_unit(object));
     bool packed_numbers = column->numbers != NULL;
@@ -220,6 +252,31 @@ static Column *get_column(const json_t *object, Archive *archive, GError **error
         column_add(column, cell);
     }
     return g_steal_pointer(&column);
+}
+
+static Column *get_column(const json_t *object, Archive *archive, GError **error) {
+    g_autoptr(Column) items = get_items(object, archive, error);
+    if (!items || !json_object_get(object, "file"))
+        return g_steal_pointer(&items);
+    size_t length = json_integer_value(json_object_get(object, "length"));
+    const char *text = archive_text(archive, get_text(object, "file"), error);
+    g_autofree double *numbers = text ? numbers_unpack(text, length, error) : NULL;
+    if (!numbers)
+        return NULL;
+    if (!items->length && items->numbers) {
+        for (size_t row = 0; row < length; row++)
+            column_add_number(items, numbers[row]);
+        return g_steal_pointer(&items);
+    }
+    g_autofree guint32 *indexes = g_new(guint32, length);
+    for (size_t row = 0; row < length; row++) {
+        if (!(numbers[row] >= 0 && numbers[row] < (double)items->length)) {
+            fail(error, "a column refers to an item that it lacks");
+            return NULL;
+        }
+        indexes[row] = (guint32)numbers[row];
+    }
+    return column_pick(items, indexes, length);
 }
 
 static Value *get_table(const json_t *object, Archive *archive, GError **error) {

@@ -3,9 +3,20 @@
 #include "base/suggest.h"
 
 extern const Reader reader_time, reader_gprof, reader_cachegrind, reader_callgrind;
+extern const Reader reader_perf_stat, reader_hyperfine, reader_jsonl, reader_json, reader_tsv, reader_csv;
 
 const Reader *const readers[] = {
-    &reader_time, &reader_gprof, &reader_callgrind, &reader_cachegrind, NULL,
+    &reader_time,
+    &reader_gprof,
+    &reader_callgrind,
+    &reader_cachegrind,
+    &reader_perf_stat,
+    &reader_hyperfine,
+    &reader_jsonl,
+    &reader_json,
+    &reader_tsv,
+    &reader_csv,
+    NULL,
 };
 
 static char *format_names(void) {

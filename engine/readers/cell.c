@@ -1,0 +1,114 @@
+#include "readers/cell.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { LONGEST_NUMERAL = 64, EXACT_DIGITS = 15 };
+
+static bool is_among(const char *text, const char *const *words) {
+    for (; *words; words++)
+        if (g_ascii_strcasecmp(text, *words) == 0)
+            return true;
+    return false;
+}
+
+/* The length of the space at TEXT, breaking or not, or 0. */
+static size_t space_at(const char *text) {
+    if (*text == ' ')
+        return 1;
+    return g_str_has_prefix(text, "\u00A0") ? 2 : g_str_has_prefix(text, "\u202F") ? 3 : 0;
+}
+
+/* The length of the separator at TEXT, if exactly three digits follow it; otherwise 0. */
+static size_t group_at(const char *text, char separator) {
+    size_t length = *text == separator || *text == '\'' ? 1
+                    : g_str_has_prefix(text, "’")       ? 3
+                                                        : space_at(text);
+    return length && strspn(text + length, "0123456789") == 3 ? length : 0;
+}
+
+typedef struct {
+    char text[LONGEST_NUMERAL + 1]; /* without separators, as strtod takes it */
+    size_t length, digits;
+    double whole; /* all its digits as an integer */
+} Numeral;
+
+static size_t take_digits(Numeral *numeral, const char **text) {
+    size_t count = 0;
+    for (; g_ascii_isdigit(**text) && numeral->length < LONGEST_NUMERAL - 1; ++*text, count++) {
+        numeral->text[numeral->length++] = **text;
+        numeral->whole = numeral->whole * 10 + (**text - '0');
+    }
+    numeral->digits += count;
+    return count;
+}
+
+static int take_exponent(const char **text) {
+    const char *e = *text;
+    if (g_ascii_tolower(*e) != 'e' || !g_ascii_isdigit(e[1 + (e[1] == '-' || e[1] == '+')]))
+        return 0;
+    gint64 exponent = g_ascii_strtoll(e + 1, (char **)text, 10);
+    return (int)CLAMP(exponent, -9999, 9999);
+}
+
+/* A numeral without a sign, whose decimal mark is MARK. NaN if TEXT starts with none. */
+static double parse_numeral(const char *text, char mark, const char **end) {
+    static const double powers[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    Numeral numeral = {0};
+    bool may_group = *text != '0';
+    size_t leading = take_digits(&numeral, &text), decimals = 0;
+    for (size_t gap;
+         may_group && leading && leading <= 3 && (gap = group_at(text, mark == '.' ? ',' : '.'));) {
+        text += gap;
+        take_digits(&numeral, &text);
+    }
+    if (*text == mark) {
+        text++;
+        numeral.text[numeral.length++] = '.';
+        decimals = take_digits(&numeral, &text);
+    }
+    int exponent = take_exponent(&text);
+    *end = text;
+    if (!numeral.digits || g_ascii_isdigit(*text) || *text == '.' || *text == ',')
+        return NAN;
+    /* Both operands are exact, so the quotient is rounded as strtod would round it (Clinger, 1990). */
+    if (!exponent && numeral.digits <= EXACT_DIGITS)
+        return numeral.whole / powers[decimals];
+    g_autofree char *full = g_strdup_printf("%se%d", numeral.text, exponent);
+    return g_ascii_strtod(full, NULL);
+}
+
+static bool parse_number(const char *text, Cell *cell) {
+    size_t minus = *text == '-' ? 1 : g_str_has_prefix(text, "−") ? 3 : 0;
+    text += minus ?: *text == '+';
+    for (int convention = 0; convention < CONVENTIONS; convention++) {
+        const char *end;
+        double number = parse_numeral(text, convention == POINT ? '.' : ',', &end);
+        cell->under[convention] = minus ? -number : number;
+        if (!isnan(number))
+            cell->unit = end + space_at(end);
+    }
+    return cell->unit != NULL;
+}
+
+Cell cell_parse(const char *text) {
+    static const char *const gaps[] = {"",    "-",    "--",  "–",    "—",    "na",
+                                       "n/a", "#n/a", "nan", "null", "none", NULL};
+    static const char *const truths[] = {"true", "false", NULL};
+    static const char *const infinities[] = {"inf", "+inf", "-inf", "infinity", "-infinity", NULL};
+    Cell cell = {CELL_NUMBER, .under = {NAN, NAN}};
+    bool is_number = parse_number(text, &cell);
+    if (is_number && !*cell.unit)
+        return cell;
+    Cell instant = {.type = CELL_INSTANT};
+    if (instant_parse(text, instant.under))
+        return instant;
+    if (is_number)
+        return cell;
+    if (is_among(text, infinities))
+        return (Cell){CELL_NUMBER, {g_ascii_strtod(text, NULL), g_ascii_strtod(text, NULL)}, ""};
+    if (is_among(text, truths))
+        return (Cell){CELL_TRUTH, .under = {g_ascii_tolower(*text) == 't', g_ascii_tolower(*text) == 't'}};
+    return (Cell){is_among(text, gaps) ? CELL_GAP : CELL_TEXT, .under = {NAN, NAN}};
+}
