@@ -1,6 +1,6 @@
 # The look of every chart. chart.css knows the two greys, and replaces them with the theme's.
 set encoding utf8
-set terminal svg size {{width}},{{height}} font "sans-serif,13" noenhanced rounded
+set terminal svg size {{width}},{{height}} font "sans-serif,13" noenhanced {{ends}}
 muted = "#667085"
 faint = "#dfe2e7"
 # Okabe and Ito's colours for colour-blind readers, adjusted to show on a dark page too, and four more.

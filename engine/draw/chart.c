@@ -5,34 +5,53 @@
 
 /* A new type is a function in chart_types.h and a row here. */
 #define CHART_TYPES(ROW)                                                                                     \
-    ROW("bar", chart_draw_bars)                                                                              \
-    ROW("line", chart_draw_lines)                                                                            \
-    ROW("area", chart_draw_areas)                                                                            \
-    ROW("scatter", chart_draw_scatter)
+    ROW("bar", SHAPE_SERIES, chart_draw_bars)                                                                \
+    ROW("line", SHAPE_SERIES, chart_draw_lines)                                                              \
+    ROW("area", SHAPE_SERIES, chart_draw_areas)                                                              \
+    ROW("scatter", SHAPE_SERIES, chart_draw_scatter)                                                         \
+    ROW("box", SHAPE_GROUPS, chart_draw_boxes)                                                               \
+    ROW("histogram", SHAPE_SAMPLES, chart_draw_histogram)                                                    \
+    ROW("cdf", SHAPE_SAMPLES, chart_draw_cdf)                                                                \
+    ROW("percentile", SHAPE_SAMPLES, chart_draw_percentiles)                                                 \
+    ROW("heatmap", SHAPE_GRID, chart_draw_heat_map)
 
-#define NAME(name, draw) name,
-#define DRAW(name, draw) draw,
+typedef struct {
+    const char *name;
+    Shape shape;
+    bool (*draw)(GString *, ChartData *, GError **);
+} ChartType;
+
+#define NAME(name, shape, draw) name,
+#define TYPE(name, shape, draw) {name, shape, draw},
 const char *const chart_types[] = {CHART_TYPES(NAME) NULL};
-static bool (*const drawers[])(GString *, ChartData *, GError **) = {CHART_TYPES(DRAW)};
+static const ChartType types[] = {CHART_TYPES(TYPE)};
 
-static const char *suitable_type(const ChartData *data) {
-    return data->x_repeats ? "scatter" : data->x.kind == AXIS_CATEGORIES ? "bar" : "line";
+static bool draw_suitably(GString *script, ChartData *data, GError **error) {
+    if (data->chart->stacked || (!data->x_repeats && data->x.kind == AXIS_CATEGORIES && !data->curves->len))
+        return chart_draw_bars(script, data, error);
+    return (data->x_repeats ? chart_draw_scatter : chart_draw_lines)(script, data, error);
 }
 
-static bool draw(GString *script, const char *type, ChartData *data, GError **error) {
-    g_auto(Suggester) types = suggester_for(type);
-    for (size_t i = 0; chart_types[i]; i++) {
-        if (g_str_equal(chart_types[i], type))
-            return drawers[i](script, data, error);
-        suggester_offer(&types, chart_types[i]);
+static const ChartType *find_type(const Chart *chart, GError **error) {
+    static const ChartType suitable = {NULL, SHAPE_SERIES, draw_suitably};
+    const char *name = chart->type ? chart->type : chart->value ? "heatmap" : NULL;
+    if (!name)
+        return &suitable;
+    g_auto(Suggester) names = suggester_for(name);
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+        if (g_str_equal(types[i].name, name))
+            return &types[i];
+        suggester_offer(&names, types[i].name);
     }
-    return fail(error, "there is no type of chart \"%s\"%s", type, suggester_hint(&types));
+    fail(error, "there is no type of chart \"%s\"%s", name, suggester_hint(&names));
+    return NULL;
 }
 
 char *chart_script(const Chart *chart, GError **error) {
-    g_autoptr(ChartData) data = chart_data_new(chart, error);
+    const ChartType *type = find_type(chart, error);
+    g_autoptr(ChartData) data = type ? chart_data_new(chart, type->shape, error) : NULL;
     g_autoptr(GString) script = g_string_new(NULL);
-    if (!data || !draw(script, chart->type ? chart->type : suitable_type(data), data, error))
+    if (!data || !type->draw(script, data, error))
         return NULL;
     return g_string_free(g_steal_pointer(&script), FALSE);
 }

@@ -14,6 +14,11 @@ typedef struct {
     const char *const *y; /* columns of one dimension, ending with NULL */
     const char *by;       /* a series for each value of this column */
     const Value *marks;   /* bounds or events to draw in: a quantity, a list or record of them, or a table */
+    const char *value;    /* the column that colours a heat map, which otherwise counts rows */
+    const Value *x_range,
+        *y_range;     /* lists of the two ends. With X_RANGE, all charts have the same margins */
+    const char *zone; /* of a time axis: "Europe/Oslo", "+02:00"; UTC by default */
+    bool stacked;     /* bars stand on each other, as areas always do */
     const char *x_label, *y_label;
     const char *log; /* the logarithmic axes: "x", "y", "xy" or "none" */
     /* Models: the column X, and a column for each dashed line behind the data. One called "ideal" is muted,

@@ -1,5 +1,4 @@
 /* Rearranges the points of a chart for the types that need it. */
-#include "draw/chart_columns.h"
 #include "draw/chart_data.h"
 
 #include <math.h>
@@ -48,9 +47,19 @@ void chart_data_categorize(ChartData *data) {
     }
     for (guint i = 0; i < data->marks->len; i++) {
         Mark *mark = &g_array_index(data->marks, Mark, i);
-        if (mark->on_x)
+        if (mark->on_x) {
             mark->at = rank_of(values, mark->at);
+            mark->end = rank_of(values, mark->end);
+        }
     }
+}
+
+void chart_data_pool(ChartData *data) {
+    data->x.kind = AXIS_CATEGORIES;
+    g_ptr_array_add(data->x.categories, g_strdup(""));
+    for (guint i = 0; i < data->series->len; i++)
+        for (guint j = 0; j < series_points(data, i)->len; j++)
+            g_array_index(series_points(data, i), Point, j).x = 0;
 }
 
 /* Negative values stack downwards from zero. A series without a row at some x adds nothing there. */

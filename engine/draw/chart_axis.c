@@ -86,6 +86,13 @@ double axis_widest_tick_px(const Axis *axis) {
     return widest_px;
 }
 
+double axis_widest_category_px(const Axis *axis) {
+    double widest_px = 0;
+    for (guint i = 0; i < axis->categories->len; i++)
+        widest_px = fmax(widest_px, chart_text_width_px(axis->categories->pdata[i]));
+    return widest_px;
+}
+
 static bool ticks_fit(const Axis *axis, double length_px) {
     for (guint i = 1; i < axis->ticks->len; i++) {
         const Tick *right = &g_array_index(axis->ticks, Tick, i), *left = right - 1;
@@ -98,9 +105,7 @@ static bool ticks_fit(const Axis *axis, double length_px) {
 
 static void tick_categories(Axis *axis, double length_px, bool horizontal) {
     guint count = axis->categories->len;
-    double widest_px = 0;
-    for (guint i = 0; i < count; i++)
-        widest_px = fmax(widest_px, chart_text_width_px(axis->categories->pdata[i]));
+    double widest_px = axis_widest_category_px(axis);
     double needed_px = horizontal ? fmin(widest_px, NARROWEST_CATEGORY_PX) + TICK_GAP_PX : ROW_PX;
     guint stride = (guint)ceil(needed_px * count / length_px);
     double room_px = horizontal ? length_px * stride / count - TICK_GAP_PX : WIDEST_CATEGORY_PX;

@@ -51,6 +51,7 @@ bool axis_divide_at(Axis *axis, const double *values, size_t count, double lengt
 double axis_fraction(const Axis *axis, double value);
 /* The inverse. */
 double axis_value_at(const Axis *axis, double fraction);
+double axis_widest_category_px(const Axis *axis);
 double axis_widest_tick_px(const Axis *axis);
 /* "wall (ms)". */
 char *axis_title(const Axis *axis);

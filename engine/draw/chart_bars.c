@@ -8,16 +8,15 @@
 
 #include <math.h>
 
-enum { MOST_BARS = 400, MOST_DOTS = 1200, MOST_DOTS_A_BAR = 100, FEW_BARS = 12, WIDEST_SIDE_LABEL_PX = 200 };
+enum { MOST_BARS = 400, MOST_DOTS = 1200, MOST_DOTS_A_BAR = 100, FEW_BARS = 12 };
 
 /* Lengths are in categories, which lie 1 apart. */
 typedef struct {
     Frame frame;
     double pitch;  /* from one bar of a group to the next */
-    double shift;  /* of a group from the middle of its category, to make room for a label above it */
     size_t series; /* bars in a group */
     size_t dots;   /* at most, on a bar */
-    bool has_runs;
+    bool has_runs, stacked;
 } Bars;
 
 static const Point *series_point(const ChartData *data, size_t series, size_t index) {
@@ -49,13 +48,6 @@ static void include_bar(Axis *axis, const Point *point) {
         axis_include(axis, g_array_index(point->measured->runs, double, i));
 }
 
-static double widest_category_px(const Axis *axis) {
-    double widest_px = 0;
-    for (guint i = 0; i < axis->categories->len; i++)
-        widest_px = fmax(widest_px, chart_text_width_px(axis->categories->pdata[i]));
-    return widest_px;
-}
-
 static void lay_upright(Bars *bars, ChartData *data) {
     bars->frame = frame_upright(data);
     bars->pitch = 0.8 / bars->series;
@@ -63,38 +55,40 @@ static void lay_upright(Bars *bars, ChartData *data) {
 }
 
 static void lay_sideways(Bars *bars, ChartData *data, double widest_value_px) {
-    size_t count = data->x.categories->len;
-    double label_px = widest_category_px(&data->x);
-    double heading_px = label_px > WIDEST_SIDE_LABEL_PX ? LINE_PX : 0;
-    double pitch_px = count * bars->series > FEW_BARS ? 20 : bars->has_runs ? 34 : 26;
-    double group_px = heading_px + bars->series * pitch_px + (bars->series > 1 ? 12 : 4);
-    bars->frame = (Frame){.left_px = heading_px ? 16 : label_px + 16,
-                          .right_px = widest_value_px + 8,
-                          .plot_height_px = count * group_px,
-                          .sideways = true};
-    bars->pitch = pitch_px / group_px;
-    bars->shift = heading_px / 2 / group_px;
-    data->x.low = count - 0.5;
-    data->x.high = -0.5;
-    axis_divide(&data->y, frame_plot_width_px(&bars->frame), true);
+    double pitch_px = data->x.categories->len * bars->series > FEW_BARS ? 20 : bars->has_runs ? 34 : 26;
+    bars->frame =
+        frame_sideways(data, bars->series * pitch_px + (bars->series > 1 ? 12 : 4), widest_value_px + 8);
+    bars->pitch = pitch_px * data->x.categories->len / bars->frame.plot_height_px;
 }
 
 static double bar_middle(const Bars *bars, size_t series, const Point *point) {
-    return point->x + bars->shift + (series - (bars->series - 1) / 2.0) * bars->pitch;
+    double within = bars->stacked ? 0 : series - (bars->series - 1) / 2.0;
+    return point->x + bars->frame.heading / 2 + within * bars->pitch;
 }
 
-static void append_sideways_labels(GString *script, const Bars *bars, const ChartData *data) {
-    g_string_append(script,
-                    "set border 0\nset grid xtics noytics\n"
-                    "set arrow from first 0, graph 0 to first 0, graph 1 nohead front lc rgb muted\n");
-    for (guint i = 0; i < data->x.categories->len; i++) {
-        const char *name = data->x.categories->pdata[i];
-        if (bars->shift)
-            chart_append_label(script, name, CHART_WIDTH_PX - 30, "graph 0, first %.4f offset 0.6, 0",
-                               i - bars->series * bars->pitch / 2);
-        else
-            chart_append_label(script, name, WIDEST_SIDE_LABEL_PX, "graph 0, first %u right offset -1, 0", i);
+/* What is printed at the end of a stack: its total, unless a part is missing. REACH is where it ends. */
+static Point stack_total(const ChartData *data, double x, double *reach) {
+    Point total = {.x = x};
+    const Point *point;
+    *reach = 0;
+    for (size_t series = 0; series < data->series->len; series++) {
+        for (size_t i = 0; (point = series_point(data, series, i)); i++) {
+            total.y += point->x == x ? point->y - point->base : 0;
+            *reach = fmax(*reach, point->x == x ? point->y : 0);
+        }
     }
+    return total;
+}
+
+static void append_value(GString *script, const Bars *bars, const ChartData *data, const char *text,
+                         double middle, double reach, bool muted) {
+    double room_px = bars->pitch * frame_plot_width_px(&bars->frame) / data->x.categories->len;
+    double at = CLAMP(axis_place(&data->y, reach), data->y.low, data->y.high);
+    if (bars->frame.sideways)
+        chart_append_label(script, text, INFINITY, "%.16g, %.4f offset 0.9, 0%s", at, middle,
+                           muted ? " tc rgb muted" : "");
+    else if (chart_text_width_px(text) <= room_px)
+        chart_append_label(script, text, INFINITY, "%.4f, %.16g center offset 0, 0.6", middle, at);
 }
 
 static void append_values(GString *script, const Bars *bars, const ChartData *data, size_t series) {
@@ -103,14 +97,16 @@ static void append_values(GString *script, const Bars *bars, const ChartData *da
         g_autofree char *text = value_label(data, point);
         Axis extent = {0};
         include_bar(&extent, point);
-        double middle = bar_middle(bars, series, point);
-        double room_px = bars->pitch * frame_plot_width_px(&bars->frame) / data->x.categories->len;
-        if (bars->frame.sideways)
-            chart_append_label(script, text, INFINITY, "%.16g, %.4f offset 0.9, 0%s", extent.high, middle,
-                               isnan(point->y) ? " tc rgb muted" : "");
-        else if (chart_text_width_px(text) <= room_px)
-            chart_append_label(script, text, INFINITY, "%.4f, %.16g center offset 0, 0.6", middle,
-                               extent.high);
+        append_value(script, bars, data, text, bar_middle(bars, series, point), extent.high, isnan(point->y));
+    }
+}
+
+static void append_totals(GString *script, const Bars *bars, const ChartData *data) {
+    for (guint x = 0; x < data->x.categories->len; x++) {
+        double reach;
+        Point total = stack_total(data, x, &reach);
+        g_autofree char *text = isnan(total.y) ? g_strdup("incomplete") : value_label(data, &total);
+        append_value(script, bars, data, text, bar_middle(bars, 0, &total), reach, isnan(total.y));
     }
 }
 
@@ -135,8 +131,9 @@ static void add_series(Layers *layers, const Bars *bars, const ChartData *data, 
         if (isnan(point->y))
             continue;
         double middle = bar_middle(bars, series, point), half = bars->pitch * 0.4, low, high;
-        g_string_append_printf(boxes, "%.4f %.9g %.4f %.4f 0\n", middle, point->y, middle - half,
-                               middle + half);
+        double top = axis_place(&data->y, point->y), base = axis_place(&data->y, point->base);
+        g_string_append_printf(boxes, "%.4f %.9g %.4f %.4f %.9g\n", middle, top, middle - half, middle + half,
+                               point->base || !data->y.logarithmic ? base : data->y.low);
         append_dots(dots, bars, point, middle);
         if (bars->has_runs)
             g_string_append_printf(medians, "%.4f %.9g\n%.4f %.9g\n\n", middle - half, point->y,
@@ -148,11 +145,37 @@ static void add_series(Layers *layers, const Bars *bars, const ChartData *data, 
     const char *position = sideways ? "2:1" : "1:2";
     int colour = chart_colour(series);
     layers_add(layers, boxes, "using %s:%s with boxxyerror lt %d fs transparent solid %g noborder", position,
-               sideways ? "5:2:3:4" : "3:4:5:2", colour, bars->has_runs ? 0.3 : 0.9);
+               sideways ? "5:2:3:4" : "3:4:5:2", colour,
+               (bars->has_runs ? 0.3 : 0.9) * chart_opacity(series));
     layers_add(layers, dots, "using %s with points lt %d pt 7 ps 0.4", position, colour);
     layers_add(layers, medians, "using %s with lines lt %d lw 2", position, colour);
     layers_add(layers, intervals, "using %s:3:4 with %cerrorbars lc rgb 'black' lw 1.4 pt 7 ps 0", position,
                sideways ? 'x' : 'y');
+}
+
+static void lay_out(Bars *bars, ChartData *data, bool is_sequence) {
+    axis_choose_spacing(&data->y, false);
+    /* On a logarithmic axis, the shortest bar needs somewhere to start. */
+    if (data->y.logarithmic && !data->y.floor)
+        axis_include(&data->y, data->y.low / 2);
+    double widest_value_px = bars->stacked ? chart_text_width_px("incomplete") : 0;
+    const Point *point;
+    for (size_t series = 0; series < data->series->len; series++) {
+        for (size_t i = 0; (point = series_point(data, series, i)); i++) {
+            g_autofree char *text = value_label(data, point);
+            widest_value_px = fmax(widest_value_px, chart_text_width_px(text));
+            bars->has_runs |= run_count(point) > 0;
+            include_bar(&data->y, point);
+        }
+    }
+    size_t categories = data->x.categories->len;
+    double label_px = axis_widest_category_px(&data->x);
+    bool labels_fit = (label_px + 14) * categories < CHART_WIDTH_PX - 120;
+    if (labels_fit ? is_sequence || categories * bars->series > FEW_BARS : is_sequence && label_px <= 70)
+        lay_upright(bars, data);
+    else
+        lay_sideways(bars, data, widest_value_px);
+    bars->frame.swatch = SWATCH_AREA;
 }
 
 bool chart_draw_bars(GString *script, ChartData *data, GError **error) {
@@ -168,32 +191,19 @@ bool chart_draw_bars(GString *script, ChartData *data, GError **error) {
                     count, MOST_BARS);
     bool is_sequence = data->x.kind != AXIS_CATEGORIES;
     chart_data_categorize(data);
-
-    Bars bars = {.series = data->series->len, .dots = MIN(MOST_DOTS / MAX(count, 1), MOST_DOTS_A_BAR)};
-    double widest_value_px = 0;
-    const Point *point;
-    for (size_t series = 0; series < bars.series; series++) {
-        for (size_t i = 0; (point = series_point(data, series, i)); i++) {
-            g_autofree char *text = value_label(data, point);
-            widest_value_px = fmax(widest_value_px, chart_text_width_px(text));
-            bars.has_runs |= run_count(point) > 0;
-            include_bar(&data->y, point);
-        }
-    }
-    double label_px = widest_category_px(&data->x);
-    bool labels_fit = (label_px + 14) * data->x.categories->len < CHART_WIDTH_PX - 120;
-    if (labels_fit ? is_sequence || count > FEW_BARS : is_sequence && label_px <= 70)
-        lay_upright(&bars, data);
-    else
-        lay_sideways(&bars, data, widest_value_px);
-    bars.frame.swatch = SWATCH_AREA;
-
+    Bars bars = {.stacked = data->chart->stacked,
+                 .series = data->chart->stacked ? 1 : data->series->len,
+                 .dots = MIN(MOST_DOTS / MAX(count, 1), MOST_DOTS_A_BAR)};
+    if (bars.stacked)
+        chart_data_stack(data);
+    lay_out(&bars, data, is_sequence);
     frame_append(script, &bars.frame, data);
-    if (bars.frame.sideways)
-        append_sideways_labels(script, &bars, data);
     Layers layers = layers_begin(script);
-    for (size_t series = 0; series < bars.series; series++) {
-        append_values(script, &bars, data, series);
+    if (bars.stacked)
+        append_totals(script, &bars, data);
+    for (size_t series = 0; series < data->series->len; series++) {
+        if (!bars.stacked)
+            append_values(script, &bars, data, series);
         add_series(&layers, &bars, data, series);
     }
     layers_end(&layers);

@@ -1,45 +1,6 @@
 #include "draw/chart_columns.h"
 
 #include "draw/chart_data.h"
-#include "model/format.h"
-
-#include <math.h>
-
-bool column_holds(const Column *column, ValueType type) {
-    static const ValueType packed[] = {
-        [COLUMN_NUMBERS] = VALUE_QUANTITY, [COLUMN_INSTANTS] = VALUE_INSTANT, [COLUMN_TEXTS] = VALUE_TEXT};
-    if (!column->cells)
-        return packed[column->type] == type;
-    for (size_t row = 0; row < column->length; row++)
-        if (((const Value *)column->cells->pdata[row])->type == type)
-            return true;
-    return false;
-}
-
-/* Numbers that are shown alike, such as 1.001 and 1.002, must still be told apart. */
-static char *distinct_name(const Column *texts, const Value *cell, double number) {
-    g_autofree char *name = format_value(cell);
-    if (isnan(number) || !g_hash_table_contains(texts->code_of, name))
-        return g_steal_pointer(&name);
-    return g_strdup_printf("%s (%.15g)", name, number);
-}
-
-Column *column_as_texts(const Column *column) {
-    if (column->type == COLUMN_TEXTS)
-        return column_ref(column);
-    Column *texts = column_new(COLUMN_TEXTS, UNIT_NONE);
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_double_hash, g_double_equal, g_free, g_free);
-    for (size_t row = 0; row < column->length; row++) {
-        double number = column_number(column, row);
-        const char *known = g_hash_table_lookup(names, &number);
-        g_autoptr(Value) cell = known ? NULL : column_get(column, row);
-        g_autofree char *name = known ? NULL : distinct_name(texts, cell, number);
-        column_add_text(texts, known ? known : name);
-        if (!known && !isnan(number))
-            g_hash_table_insert(names, g_memdup2(&number, sizeof number), g_steal_pointer(&name));
-    }
-    return texts;
-}
 
 static size_t distinct_count(const Column *column) {
     g_autoptr(Column) texts = column_as_texts(column);
@@ -47,7 +8,8 @@ static size_t distinct_count(const Column *column) {
 }
 
 static bool is_taken(const ChartColumns *columns, const char *name) {
-    return g_strcmp0(name, columns->x) == 0 || g_strcmp0(name, columns->by) == 0 ||
+    return g_strcmp0(name, columns->x) == 0 || g_strcmp0(name, columns->weight) == 0 ||
+           g_ptr_array_find_with_equal_func(columns->by, name, g_str_equal, NULL) ||
            g_ptr_array_find_with_equal_func(columns->y, name, g_str_equal, NULL);
 }
 
@@ -60,11 +22,24 @@ static bool has_quantities(const Column *column) {
     return column_unit(column, &unit);
 }
 
+static bool is_unavailable(const Column *column) {
+    return column_holds(column, VALUE_UNAVAILABLE) && !column_holds(column, VALUE_TEXT);
+}
+
 /* Swept variables are exact, so they are packed; measurements are not. */
 static bool is_sweep(const Column *column) {
     for (size_t row = 1; column->numbers && row < column->length; row++)
         if (column_number(column, row) != column_number(column, 0))
             return true;
+    return false;
+}
+
+static bool has_runs(const Column *column) {
+    for (size_t row = 0; column->cells && row < column->length; row++) {
+        const Value *cell = column->cells->pdata[row];
+        if (cell->type == VALUE_QUANTITY && cell->quantity.runs)
+            return true;
+    }
     return false;
 }
 
@@ -81,25 +56,78 @@ static const char *first_free(const Table *table, const ChartColumns *columns,
     return NULL;
 }
 
+/* Of the swept columns, which come before `wall`, the numbers with most values; or else any that varies. */
+static const char *longest_sweep(const Table *table, const ChartColumns *columns) {
+    const char *longest = NULL;
+    size_t most = 1;
+    bool has_wall = table_find(table, "wall", NULL);
+    for (size_t i = 0; has_wall && !g_str_equal(table_name(table, i), "wall"); i++) {
+        const Column *column = table_column(table, i);
+        size_t count =
+            is_taken(columns, table_name(table, i)) || !column->numbers ? 0 : distinct_count(column);
+        if (count > most) {
+            longest = table_name(table, i);
+            most = count;
+        }
+    }
+    return longest ? longest : first_free(table, columns, is_sweep);
+}
+
 static void choose_x(const Table *table, ChartColumns *columns) {
     const Column *labels = table_find(table, TABLE_LABEL, NULL);
     if (!labels)
         columns->x = first_free(table, columns, any_column);
     else if (distinct_count(labels) < labels->length || is_taken(columns, TABLE_LABEL))
-        columns->x = first_free(table, columns, is_sweep);
+        columns->x = longest_sweep(table, columns);
+    if (labels && !columns->x && !names_groups(labels) && labels->length > distinct_count(labels))
+        columns->x = first_free(table, columns, names_groups);
     bool leaves_no_y = !columns->y->len && !first_free(table, columns, has_quantities);
     if (!columns->x || leaves_no_y)
         columns->x = labels ? TABLE_LABEL : NULL;
 }
 
-static const char *choose_by(const Table *table, const ChartColumns *columns) {
+/* How many rows the columns chosen so far tell apart. */
+static size_t distinct_rows(const Table *table, const ChartColumns *columns) {
+    g_autoptr(GPtrArray) names = g_ptr_array_copy(columns->by, NULL, NULL);
+    if (columns->x)
+        g_ptr_array_add(names, (char *)columns->x);
+    g_autoptr(Column) groups = chart_groups(table, names);
+    return groups->words->len;
+}
+
+/* Each row of a sweep measured something else, so the swept columns must keep them all apart. */
+static void add_swept_columns(const Table *table, ChartColumns *columns) {
+    size_t distinct = distinct_rows(table, columns);
+    for (size_t i = 0; i < table_width(table) && distinct < table_rows(table); i++) {
+        const Column *column = table_column(table, i);
+        if (is_taken(columns, table_name(table, i)) || column->cells || distinct_count(column) > MOST_SERIES)
+            continue;
+        g_ptr_array_add(columns->by, (char *)table_name(table, i));
+        size_t with_it = distinct_rows(table, columns);
+        if (with_it == distinct)
+            g_ptr_array_remove_index(columns->by, columns->by->len - 1);
+        distinct = with_it;
+    }
+}
+
+static void choose_by(const Table *table, Shape shape, ChartColumns *columns) {
     const Column *labels = table_find(table, TABLE_LABEL, NULL);
-    if (labels && !is_taken(columns, TABLE_LABEL) && names_groups(labels))
-        return TABLE_LABEL;
-    const char *groups = columns->x ? first_free(table, columns, names_groups) : NULL;
-    const Column *x = groups ? table_find(table, columns->x, NULL) : NULL;
+    const Column *y = table_find(table, columns->y->pdata[0], NULL);
     /* Only an x that repeats calls for series; a log of events has too many values of x to count. */
-    return x && x->length <= 10000 && distinct_count(x) < x->length ? groups : NULL;
+    bool is_short = table_rows(table) <= 10000;
+    if (labels && !is_taken(columns, TABLE_LABEL) && names_groups(labels))
+        g_ptr_array_add(columns->by, TABLE_LABEL);
+    if (is_short && has_runs(y) && (labels || shape != SHAPE_SERIES)) {
+        add_swept_columns(table, columns);
+        return;
+    }
+    const char *groups =
+        columns->by->len || shape == SHAPE_GROUPS ? NULL : first_free(table, columns, names_groups);
+    if (groups && (shape == SHAPE_SAMPLES ||
+                   (columns->x && is_short && distinct_rows(table, columns) < table_rows(table))))
+        g_ptr_array_add(columns->by, (char *)groups);
+    if (is_short && labels && shape == SHAPE_SERIES && columns->x && table_find(table, "wall", NULL))
+        add_swept_columns(table, columns);
 }
 
 static bool check_y(const Table *table, const GPtrArray *names, GError **error) {
@@ -111,7 +139,7 @@ static bool check_y(const Table *table, const GPtrArray *names, GError **error) 
         if (!column)
             return false;
         if (!column_unit(column, &unit)) {
-            if (column_holds(column, VALUE_UNAVAILABLE) && !column_holds(column, VALUE_TEXT))
+            if (is_unavailable(column))
                 continue;
             return fail(error, "the column \"%s\" holds no quantities; choose another for y", name);
         }
@@ -124,28 +152,103 @@ static bool check_y(const Table *table, const GPtrArray *names, GError **error) 
     return true;
 }
 
-bool chart_columns_choose(const Chart *chart, ChartColumns *columns, GError **error) {
-    const Table *table = chart->table;
-    *columns = (ChartColumns){chart->x, chart->by, chart->hollow, g_ptr_array_new()};
-    if (!table_rows(table))
-        return chart_fail_empty(error, "the table has no rows");
-    if ((chart->x && !table_find(table, chart->x, error)) ||
-        (chart->by && !table_find(table, chart->by, error)) ||
-        (chart->hollow && !table_find(table, chart->hollow, error)))
-        return false;
-    for (const char *const *name = chart->y; name && *name; name++)
-        g_ptr_array_add(columns->y, (char *)*name);
-    if (!columns->y->len && table_find(table, "wall", NULL) && !is_taken(columns, "wall"))
-        g_ptr_array_add(columns->y, "wall");
+static bool offer_y(const Table *table, ChartColumns *columns, const char *name) {
+    if (!columns->y->len && name && table_find(table, name, NULL) && !is_taken(columns, name))
+        g_ptr_array_add(columns->y, (char *)name);
+    return columns->y->len > 0;
+}
+
+static bool is_time(const Column *column) {
+    Unit unit;
+    return column_unit(column, &unit) && unit_same_dimension(unit, UNIT_SECONDS);
+}
+
+/* A sample lies along x on the page, so `x` may name it; `y` then names the counts of binned rows. */
+static void choose_sample(const Table *table, ChartColumns *columns) {
+    if (columns->x) {
+        columns->weight = columns->y->len ? columns->y->pdata[0] : NULL;
+        g_ptr_array_set_size(columns->y, 0);
+        g_ptr_array_add(columns->y, (char *)g_steal_pointer(&columns->x));
+    } else if (!columns->y->len && table_width(table) > 1 && table_find(table, "count", NULL)) {
+        columns->weight = "count";
+    }
+}
+
+static void choose_group(const Table *table, ChartColumns *columns) {
+    if (table_find(table, TABLE_LABEL, NULL))
+        choose_x(table, columns);
+    else
+        columns->x = first_free(table, columns, names_groups);
+}
+
+/* A sweep of two variables is a grid of its wall times. */
+static void choose_grid(const Table *table, ChartColumns *columns) {
+    if (!columns->weight && table_find(table, TABLE_LABEL, NULL) && table_find(table, "wall", NULL) &&
+        !is_taken(columns, "wall"))
+        columns->weight = "wall";
     if (!columns->x)
         choose_x(table, columns);
-    if (!columns->y->len) {
-        const char *name = first_free(table, columns, has_quantities);
-        if (!name)
-            return fail(error, "there is nothing to draw: the table has no column of quantities for y");
-        g_ptr_array_add(columns->y, (char *)name);
-    }
-    if (!columns->by)
-        columns->by = choose_by(table, columns);
+    if (!columns->weight)
+        return;
+    const char *sweep = table_find(table, TABLE_LABEL, NULL) ? longest_sweep(table, columns) : NULL;
+    offer_y(table, columns, sweep ? sweep : first_free(table, columns, any_column));
+}
+
+static bool check_names(const Chart *chart, GError **error) {
+    const char *names[] = {chart->x, chart->by, chart->hollow, chart->value};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (names[i] && !table_find(chart->table, names[i], error))
+            return false;
+    for (const char *const *name = chart->y; name && *name; name++)
+        if (!table_find(chart->table, *name, error))
+            return false;
+    return true;
+}
+
+static bool check_weight(const Table *table, const char *name, GError **error) {
+    const Column *column = name ? table_find(table, name, NULL) : NULL;
+    return !column || has_quantities(column) || is_unavailable(column) ||
+           fail(error, "the column \"%s\" holds no quantities to count or to colour by", name);
+}
+
+bool chart_columns_choose(const Chart *chart, Shape shape, ChartColumns *columns, GError **error) {
+    const Table *table = chart->table;
+    *columns = (ChartColumns){chart->x, chart->value, chart->hollow, g_ptr_array_new(), g_ptr_array_new()};
+    if (!table_rows(table))
+        return chart_fail_empty(error, "the table has no rows");
+    if (!check_names(chart, error))
+        return false;
+    if (chart->value && shape != SHAPE_GRID)
+        return fail(error, "only type=heatmap has a `value`; name that column with `y`");
+    for (const char *const *name = chart->y; name && *name; name++)
+        g_ptr_array_add(columns->y, (char *)*name);
+    if (chart->by)
+        g_ptr_array_add(columns->by, (char *)chart->by);
+    if (shape == SHAPE_SAMPLES)
+        choose_sample(table, columns);
+    if (shape == SHAPE_GRID)
+        choose_grid(table, columns);
+    offer_y(table, columns, "wall");
+    if (!columns->x && shape == SHAPE_SERIES)
+        choose_x(table, columns);
+    if (!columns->x && shape == SHAPE_GROUPS)
+        choose_group(table, columns);
+    if (shape != SHAPE_SERIES)
+        offer_y(table, columns, first_free(table, columns, is_time));
+    if (!offer_y(table, columns, first_free(table, columns, has_quantities)) &&
+        !offer_y(table, columns, first_free(table, columns, is_unavailable)))
+        return fail(error, "the table has no column of quantities for y");
+    if (!check_weight(table, columns->weight, error))
+        return false;
+    if (shape == SHAPE_GRID)
+        return (columns->y->len == 1 && !chart->by) ||
+               fail(error, "a heat map has one column for y, and no `by`");
+    if (!chart->by)
+        choose_by(table, shape, columns);
     return check_y(table, columns->y, error);
+}
+
+void chart_columns_clear(ChartColumns *columns) {
+    g_ptr_array_unref(columns->y);
+    g_ptr_array_unref(columns->by);
 }

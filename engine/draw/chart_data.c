@@ -1,6 +1,5 @@
 #include "draw/chart_data.h"
 
-#include "draw/chart_columns.h"
 #include "model/quantity.h"
 
 #include <math.h>
@@ -49,7 +48,7 @@ int chart_compare_x(const void *a, const void *b) {
 }
 
 /* Returns the column to take positions from, or NULL for the number of the row. */
-static Column *prepare_x(Axis *axis, const Column *column) {
+static Column *prepare_axis(Axis *axis, const Column *column) {
     if (!column)
         return NULL;
     bool has_text = column_holds(column, VALUE_TEXT);
@@ -60,13 +59,16 @@ static Column *prepare_x(Axis *axis, const Column *column) {
         axis_set_categories(axis, texts);
         return texts;
     }
+    axis->unit = sweep_unit(column);
     return column_ref(column);
 }
 
-static Point point_at(const Column *x, const Column *y, size_t row) {
-    Point point = {.x = row + 1.0, .y = column_number(y, row)};
-    if (x)
-        point.x = x->codes ? g_array_index(x->codes, guint32, row) : column_number(x, row);
+static double position_at(const Column *column, size_t row) {
+    return column->codes ? g_array_index(column->codes, guint32, row) : column_number(column, row);
+}
+
+Point point_of_row(const Column *x, const Column *y, size_t row) {
+    Point point = {.x = x ? position_at(x, row) : row + 1.0, .y = position_at(y, row), .weight = 1};
     const Value *cell = y->cells ? y->cells->pdata[row] : NULL;
     if (!(fabs(point.y) < LARGEST_DRAWN))
         point.y = NAN;
@@ -80,51 +82,71 @@ static bool holds_at(const Column *column, size_t row) {
     return cell && cell->type == VALUE_TRUTH && cell->truth.verdict == VERDICT_HOLDS;
 }
 
-static char *series_name(const ChartColumns *columns, const Column *by, const char *group, const char *y) {
-    if (!group)
-        return g_strdup(y);
-    const char *separator = columns->y->len > 1 ? ": " : "";
-    bool speaks_for_itself = column_holds(by, VALUE_TEXT);
-    return g_strconcat(speaks_for_itself ? "" : columns->by, speaks_for_itself ? "" : " = ", group, separator,
-                       *separator ? y : "", NULL);
-}
-
-static bool read_series(ChartData *data, const Table *table, const ChartColumns *columns, GError **error) {
-    const Column *by = columns->by ? table_find(table, columns->by, NULL) : NULL;
-    g_autoptr(Column) groups = by ? column_as_texts(by) : NULL;
-    size_t group_count = groups ? groups->words->len : 1, y_count = columns->y->len;
-    if (group_count * y_count > MOST_SERIES)
+static bool name_series(ChartData *data, const Column *groups, const GPtrArray *y, GError **error) {
+    size_t count = (size_t)(groups ? groups->words->len : 1) * y->len;
+    if (count > MOST_SERIES)
         return fail(error, "this would be %zu series, and a chart has at most %d; filter the table first",
-                    group_count * y_count, MOST_SERIES);
-    for (size_t i = 0; i < group_count * y_count; i++) {
-        const char *group = groups ? groups->words->pdata[i / y_count] : NULL;
-        Series series = {series_name(columns, by, group, columns->y->pdata[i % y_count]),
-                         g_array_new(FALSE, FALSE, sizeof(Point))};
-        g_array_append_val(data->series, series);
-    }
-    g_autoptr(Column) x = prepare_x(&data->x, columns->x ? table_find(table, columns->x, NULL) : NULL);
-    const Column *hollow = columns->hollow ? table_find(table, columns->hollow, NULL) : NULL;
-    for (size_t i = y_count; i-- > 0;) {
-        const Column *y = table_find(table, columns->y->pdata[i], NULL);
-        Unit unit;
-        if (column_unit(y, &unit))
-            data->y.unit = unit;
-        for (size_t row = 0; row < y->length; row++) {
-            size_t group = groups ? g_array_index(groups->codes, guint32, row) : 0;
-            Point point = point_at(x, y, row);
-            point.hollow = holds_at(hollow, row);
-            if (point.hollow)
-                data->hollow = columns->hollow;
-            if (fabs(point.x) < LARGEST_DRAWN)
-                g_array_append_val(g_array_index(data->series, Series, group * y_count + i).points, point);
-        }
+                    count, MOST_SERIES);
+    for (size_t i = 0; i < count; i++) {
+        const char *column = y->pdata[i % y->len];
+        char *name =
+            groups ? g_strconcat(groups->words->pdata[i / y->len], y->len > 1 ? ": " : NULL, column, NULL)
+                   : g_strdup(column);
+        g_array_append_vals(data->series, &(Series){name, g_array_new(FALSE, FALSE, sizeof(Point))}, 1);
     }
     return true;
 }
 
-static void survey_series(ChartData *data, GArray *points) {
+static const Column *column_named(const Table *table, const char *name) {
+    return name ? table_find(table, name, NULL) : NULL;
+}
+
+static void read_points(ChartData *data, const Table *table, const ChartColumns *columns, const Column *x,
+                        const Column *y, const Column *groups, size_t y_index) {
+    const Column *hollow = column_named(table, columns->hollow),
+                 *weights = column_named(table, columns->weight);
+    for (size_t row = 0; row < y->length; row++) {
+        Point point = point_of_row(x, y, row);
+        if (data->x.fixed ? !(point.x >= data->x.low && point.x <= data->x.high)
+                          : !(fabs(point.x) < LARGEST_DRAWN))
+            continue;
+        point.hollow = holds_at(hollow, row);
+        if (point.hollow)
+            data->hollow = columns->hollow;
+        if (weights)
+            point.weight = column_number(weights, row);
+        if (!(fabs(point.weight) < LARGEST_DRAWN))
+            point.y = NAN;
+        size_t group = groups ? g_array_index(groups->codes, guint32, row) : 0;
+        g_array_append_val(series_points(data, group * columns->y->len + y_index), point);
+    }
+}
+
+static bool read_series(ChartData *data, const Chart *chart, Shape shape, const ChartColumns *columns,
+                        GError **error) {
+    const Table *table = chart->table;
+    g_autoptr(Column) groups = columns->by->len ? chart_groups(table, columns->by) : NULL;
+    g_autoptr(Column) x = prepare_axis(&data->x, column_named(table, columns->x));
+    if (!name_series(data, groups, columns->y, error) ||
+        (shape != SHAPE_SAMPLES && !axis_fix_range(&data->x, chart->x_range, "xrange", error)))
+        return false;
+    for (size_t i = columns->y->len; i-- > 0;) {
+        const Column *cells = column_named(table, columns->y->pdata[i]);
+        g_autoptr(Column) y = shape == SHAPE_GRID ? prepare_axis(&data->y, cells) : column_ref(cells);
+        Unit unit;
+        if (column_unit(y, &unit))
+            data->y.unit = sweep_unit(y);
+        read_points(data, table, columns, x, y, groups, i);
+    }
+    data->weight_name = columns->weight;
+    if (columns->weight)
+        column_unit(column_named(table, columns->weight), &data->weight_unit);
+    return true;
+}
+
+static void survey_series(ChartData *data, GArray *points, bool in_order) {
     const Point *point = (const Point *)points->data;
-    for (guint i = 1; i < points->len; i++) {
+    for (guint i = 1; in_order && i < points->len; i++) {
         if (point[i].x < point[i - 1].x) {
             g_array_sort(points, chart_compare_x);
             break;
@@ -149,78 +171,69 @@ static char *joined(const GPtrArray *names) {
     return g_string_free(text, FALSE);
 }
 
-static bool fail_empty(const Table *table, const char *name, GError **error) {
+static bool fail_empty(const ChartData *data, const Table *table, const char *name, GError **error) {
     g_autoptr(Value) cell = column_get(table_find(table, name, NULL), 0);
     bool explained = cell->type == VALUE_UNAVAILABLE;
+    if (!explained && data->x.fixed)
+        return chart_fail_empty(error, "no value lies within `xrange`");
     g_autofree char *reason =
         explained ? g_strdup_printf("\"%s\" is unavailable: %s", name, cell->unavailable.reason)
                   : g_strdup_printf("no row has both x and a value of \"%s\"", name);
     return chart_fail_empty(error, reason);
 }
 
-static bool read_curves(ChartData *data, const Table *curves, const char *x_name, GError **error) {
-    const Column *x = table_find(curves, x_name ? x_name : "row", error);
-    if (!x)
-        return false;
-    if (x->codes || data->x.kind == AXIS_CATEGORIES || table_width(curves) > MOST_CURVES + 1)
-        return fail(error, "curves need numbers along x, and a chart has at most %d of them", MOST_CURVES);
-    double ideal_limit = data->y.high + fabs(data->y.high) / 4;
-    for (size_t i = 0; i < table_width(curves); i++) {
-        const Column *y = table_column(curves, i);
-        Unit unit;
-        if (y == x || !column_unit(y, &unit))
-            continue;
-        if (!unit_same_dimension(unit, data->y.unit))
-            return fail(error, "the curve \"%s\" is %s, but y is %s", table_name(curves, i),
-                        unit_description(unit), unit_description(data->y.unit));
-        Series curve = {g_strdup(table_name(curves, i)), g_array_new(FALSE, FALSE, sizeof(Point))};
-        for (size_t row = 0; row < y->length; row++) {
-            Point point = point_at(x, y, row);
-            if (!(fabs(point.x) < LARGEST_DRAWN))
-                continue;
-            g_array_append_val(curve.points, point);
-            axis_include(&data->x, point.x);
-            axis_include(&data->y, series_is_ideal(&curve) && point.y > ideal_limit ? ideal_limit : point.y);
-        }
-        g_array_sort(curve.points, chart_compare_x);
-        g_array_append_val(data->curves, curve);
-    }
-    return true;
-}
-
 static Spacing spacing_of(const Chart *chart, char letter) {
     return !chart->log ? SPACING_SUITABLE : strchr(chart->log, letter) ? SPACING_LOGARITHMIC : SPACING_LINEAR;
 }
 
-static bool read_chart(ChartData *data, const Chart *chart, const ChartColumns *columns, GError **error) {
-    if (!read_series(data, chart->table, columns, error))
-        return false;
-    for (guint i = 0; i < data->series->len; i++)
-        survey_series(data, g_array_index(data->series, Series, i).points);
-    if (data->y.low > data->y.high)
-        return fail_empty(chart->table, columns->y->pdata[0], error);
-    const char *x_name = !columns->x ? "row" : g_str_equal(columns->x, TABLE_LABEL) ? "" : columns->x;
-    data->x.name = g_strdup(chart->x_label ? chart->x_label : x_name);
-    data->y.name = chart->y_label ? g_strdup(chart->y_label) : joined(columns->y);
-    data->x.asked = spacing_of(chart, 'x');
-    data->y.asked = spacing_of(chart, 'y');
-    if (chart->curves && !read_curves(data, chart->curves, columns->x, error))
-        return false;
-    return !chart->marks || chart_data_add_marks(data, chart->marks, error);
+static bool set_zone(Axis *axis, const char *name, GError **error) {
+    /* GLib would open any path. */
+    GTimeZone *zone =
+        *name == '/' || *name == ':' || strchr(name, '.') ? NULL : g_time_zone_new_identifier(name);
+    if (!zone)
+        return fail(error, "there is no time zone \"%s\"; write one like Europe/Oslo or +02:00", name);
+    g_time_zone_unref(axis->zone);
+    axis->zone = zone;
+    return true;
 }
 
-ChartData *chart_data_new(const Chart *chart, GError **error) {
+static bool read_chart(ChartData *data, const Chart *chart, Shape shape, GError **error) {
+    g_auto(ChartColumns) columns = {0};
+    if (!chart_columns_choose(chart, shape, &columns, error) ||
+        !read_series(data, chart, shape, &columns, error))
+        return false;
+    for (guint i = 0; i < data->series->len; i++)
+        survey_series(data, series_points(data, i), shape != SHAPE_GRID);
+    if (data->y.low > data->y.high)
+        return fail_empty(data, chart->table, columns.weight ? columns.weight : columns.y->pdata[0], error);
+    const char *x_name = !columns.x                            ? (shape == SHAPE_GROUPS ? "" : "row")
+                         : g_str_equal(columns.x, TABLE_LABEL) ? ""
+                                                               : columns.x;
+    if (shape == SHAPE_GROUPS && !columns.x)
+        chart_data_pool(data);
+    data->x.name = g_strdup(chart->x_label ? chart->x_label : x_name);
+    data->y.name = chart->y_label && shape != SHAPE_SAMPLES ? g_strdup(chart->y_label) : joined(columns.y);
+    data->x.asked = spacing_of(chart, 'x');
+    data->y.asked = spacing_of(chart, 'y');
+    if (chart->zone && !set_zone(&data->x, chart->zone, error))
+        return false;
+    if (shape == SHAPE_SAMPLES)
+        return true;
+    return axis_fix_range(&data->y, chart->y_range, "yrange", error) &&
+           (!chart->curves || chart_data_add_curves(data, chart->curves, columns.x, error)) &&
+           (!chart->marks || chart_data_add_marks(data, chart->marks, error));
+}
+
+ChartData *chart_data_new(const Chart *chart, Shape shape, GError **error) {
     g_autoptr(ChartData) data = g_new(ChartData, 1);
     *data = (ChartData){.x = axis_empty(),
                         .y = axis_empty(),
                         .series = g_array_new(FALSE, FALSE, sizeof(Series)),
                         .curves = g_array_new(FALSE, FALSE, sizeof(Series)),
-                        .marks = g_array_new(FALSE, FALSE, sizeof(Mark))};
+                        .marks = g_array_new(FALSE, FALSE, sizeof(Mark)),
+                        .chart = chart};
     g_array_set_clear_func(data->series, series_clear);
     g_array_set_clear_func(data->curves, series_clear);
     g_array_set_clear_func(data->marks, mark_clear);
-    ChartColumns columns;
-    bool done = chart_columns_choose(chart, &columns, error) && read_chart(data, chart, &columns, error);
-    g_ptr_array_unref(columns.y);
-    return done ? g_steal_pointer(&data) : NULL;
+    return read_chart(data, chart, shape, error) ? g_steal_pointer(&data) : NULL;
 }

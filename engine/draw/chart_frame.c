@@ -2,21 +2,24 @@
 
 #include "base/template.h"
 #include "draw/chart_key.h"
+#include "draw/chart_mark_layout.h"
 #include "draw/chart_text.h"
 
 #include <math.h>
 
-/* Text above the plot, placed before the height of the figure is known. */
-typedef struct {
-    const char *text;
-    double x_px, width_px;
-    int row;
-} Placed;
+enum { WIDEST_SIDE_LABEL_PX = 200, SHARED_MARGIN_PX = 84 };
 
-void chart_append_style(GString *script, int height_px) {
+static void append_style(GString *script, int height_px, bool square_ends) {
     g_autofree char *height = g_strdup_printf("%d", height_px);
     g_autofree char *width = g_strdup_printf("%d", CHART_WIDTH_PX);
-    template_fill(script, "chart.gp", (Slot[]){{"width", width}, {"height", height}, {NULL, NULL}});
+    template_fill(
+        script, "chart.gp",
+        (Slot[]){
+            {"width", width}, {"height", height}, {"ends", square_ends ? "butt" : "rounded"}, {NULL, NULL}});
+}
+
+void chart_append_style(GString *script, int height_px) {
+    append_style(script, height_px, false);
 }
 
 void chart_append_label(GString *script, const char *text, double width_px, const char *format, ...) {
@@ -33,84 +36,59 @@ void chart_append_label(GString *script, const char *text, double width_px, cons
 
 Frame frame_upright(ChartData *data) {
     axis_divide(&data->y, PLOT_HEIGHT_PX, false);
-    return (Frame){.left_px = fmax(axis_widest_tick_px(&data->y) + GAP_PX + EDGE_PX, 36),
+    return (Frame){.left_px = fmax(axis_widest_tick_px(&data->y) + GAP_PX + EDGE_PX,
+                                   data->x.fixed ? SHARED_MARGIN_PX : 36),
                    .right_px = 36,
                    .plot_height_px = PLOT_HEIGHT_PX};
+}
+
+Frame frame_sideways(ChartData *data, double group_px, double right_px) {
+    size_t count = data->x.categories->len;
+    double label_px = axis_widest_category_px(&data->x);
+    double heading_px = label_px > WIDEST_SIDE_LABEL_PX ? LINE_PX : 0;
+    Frame frame = {.left_px = fmax(heading_px ? 0 : label_px + 16, data->y.low == 0 ? 16 : 32),
+                   .right_px = right_px,
+                   .plot_height_px = count * (group_px + heading_px),
+                   .sideways = true,
+                   .heading = heading_px / (group_px + heading_px)};
+    data->x.low = count - 0.5;
+    data->x.high = -0.5;
+    axis_divide(&data->y, frame_plot_width_px(&frame), true);
+    return frame;
 }
 
 double frame_plot_width_px(const Frame *frame) {
     return CHART_WIDTH_PX - frame->left_px - frame->right_px;
 }
 
-static bool is_vertical(const Frame *frame, const Mark *mark) {
-    return mark->on_x != frame->sideways;
-}
-
-/* The label of a vertical mark is centred over it, in the lowest row that has room. */
-static int place_marks(const Frame *frame, const ChartData *data, Placed *labels) {
-    double filled_px[MOST_MARKS] = {0};
-    int rows = 0;
-    for (guint i = 0; i < data->marks->len; i++) {
-        const Mark *mark = &g_array_index(data->marks, Mark, i);
-        if (!is_vertical(frame, mark))
-            continue;
-        double fraction = axis_fraction(mark->on_x ? &data->x : &data->y, mark->at);
-        double width_px = fmin(chart_text_width_px(mark->label), WIDEST_NAME_PX);
-        double x_px = frame->left_px + fraction * frame_plot_width_px(frame);
-        x_px = CLAMP(x_px, width_px / 2, CHART_WIDTH_PX - width_px / 2);
-        int row = 0;
-        while (filled_px[row] > 0 && filled_px[row] > x_px - width_px / 2)
-            row++;
-        filled_px[row] = x_px + width_px / 2 + GAP_PX;
-        labels[i] = (Placed){mark->label, x_px, width_px, row};
-        rows = MAX(rows, row + 1);
-    }
-    return rows;
-}
-
-static void append_marks(GString *script, const Frame *frame, const ChartData *data, const Placed *labels) {
-    const char *line = "nohead front lc rgb muted lw 1.2 dt (5, 8)";
-    double below = -1, indent_px = 0;
-    for (guint i = 0; i < data->marks->len; i++) {
-        const Mark *mark = &g_array_index(data->marks, Mark, i);
-        double at = axis_place(mark->on_x ? &data->x : &data->y, mark->at);
-        if (is_vertical(frame, mark)) {
-            double top = 1 + labels[i].row * LINE_PX / frame->plot_height_px;
-            g_string_append_printf(script, "set arrow from first %.16g, graph 0 to first %.16g, graph 1 %s\n",
-                                   at, at, line);
-            chart_append_label(script, mark->label, labels[i].width_px,
-                               "screen %.4f, graph %.4f center offset 0, 0.55 tc rgb muted",
-                               labels[i].x_px / CHART_WIDTH_PX, top);
-            continue;
-        }
-        /* A label that would touch the one below it moves along its line. */
-        double fraction = axis_fraction(mark->on_x ? &data->x : &data->y, mark->at);
-        double width_px = fmin(chart_text_width_px(mark->label), WIDEST_NAME_PX);
-        bool crowded = fabs(fraction - below) * frame->plot_height_px < LINE_PX;
-        if (!crowded || indent_px + width_px > frame_plot_width_px(frame))
-            indent_px = EDGE_PX;
-        g_string_append_printf(script, "set arrow from graph 0, first %.16g to graph 1, first %.16g %s\n", at,
-                               at, line);
-        chart_append_label(script, mark->label, width_px,
-                           "graph %.4f, first %.16g offset 0, 0.5 tc rgb muted",
-                           indent_px / frame_plot_width_px(frame), at);
-        indent_px += width_px + GAP_PX;
-        below = fraction;
+static void append_categories(GString *script, const Frame *frame, const ChartData *data) {
+    g_string_append(script, "set border 0\nset grid xtics noytics\n");
+    if (!data->y.logarithmic && data->y.low <= 0 && data->y.high >= 0)
+        g_string_append(script,
+                        "set arrow from first 0, graph 0 to first 0, graph 1 nohead front lc rgb muted\n");
+    for (guint i = 0; i < data->x.categories->len; i++) {
+        const char *name = data->x.categories->pdata[i];
+        if (frame->heading)
+            chart_append_label(script, name, CHART_WIDTH_PX - 30, "graph 0, first %.4f offset 0.6, 0",
+                               i - 0.5 + frame->heading * 0.7);
+        else
+            chart_append_label(script, name, WIDEST_SIDE_LABEL_PX, "graph 0, first %u right offset -1, 0", i);
     }
 }
 
-void frame_append(GString *script, const Frame *frame, const ChartData *data) {
+double frame_append(GString *script, const Frame *frame, const ChartData *data) {
     const Axis *across = frame->sideways ? &data->y : &data->x, *up = frame->sideways ? &data->x : &data->y;
     g_autofree char *across_title = axis_title(across);
     g_autofree char *up_title = axis_title(up);
-    Placed labels[MOST_MARKS] = {0};
-    int legend_rows = key_rows(frame, data);
-    int rows = legend_rows + (*up_title != '\0') + place_marks(frame, data, labels);
+    MarkLayout marks = marks_lay_out(frame, data);
+    int legend_rows = key_rows(frame, data) + frame->extra_rows;
+    int rows = legend_rows + (*up_title != '\0') + marks.rows_above;
     double top_px = rows * LINE_PX + (frame->sideways ? EDGE_PX : GAP_PX) + (rows ? EDGE_PX : 0);
-    double bottom_px = (*across_title ? 2 : 1) * LINE_PX + GAP_PX + EDGE_PX;
+    double list_px = marks.rows_below * LINE_PX;
+    double bottom_px = (*across_title ? 2 : 1) * LINE_PX + GAP_PX + EDGE_PX + list_px;
     double height_px = ceil(top_px + frame->plot_height_px + bottom_px);
 
-    chart_append_style(script, (int)height_px);
+    append_style(script, (int)height_px, frame->square_ends);
     g_string_append_printf(script,
                            "unset key\nset lmargin at screen %.4f\nset rmargin at screen %.4f\n"
                            "set tmargin at screen %.4f\nset bmargin at screen %.4f\n",
@@ -118,12 +96,17 @@ void frame_append(GString *script, const Frame *frame, const ChartData *data) {
                            1 - top_px / height_px, bottom_px / height_px);
     axis_append(script, across, 'x');
     axis_append(script, up, 'y');
+    if (frame->sideways)
+        append_categories(script, frame, data);
+    else if (across->kind != AXIS_CATEGORIES && across->ticks->len)
+        g_string_append(script, "set xtics scale 0.5\n");
     chart_append_label(script, across_title, frame_plot_width_px(frame), "graph 0.5, screen %.4f center",
-                       LINE_PX / 2.0 / height_px);
+                       (LINE_PX / 2.0 + list_px) / height_px);
     chart_append_label(script, up_title, CHART_WIDTH_PX - 2 * EDGE_PX, "screen %.4f, %.4f",
                        (double)EDGE_PX / CHART_WIDTH_PX, 1 - (legend_rows + 0.7) * LINE_PX / height_px);
     key_append(script, frame, data, height_px);
-    append_marks(script, frame, data, labels);
+    marks_append(script, &marks, frame, data, height_px);
+    return height_px;
 }
 
 Layers layers_begin(GString *script) {
@@ -144,6 +127,8 @@ void layers_add(Layers *layers, GString *rows, const char *format, ...) {
 }
 
 void layers_end(Layers *layers) {
+    if (!layers->count)
+        g_string_append(layers->command, "NaN");
     g_string_append_printf(layers->script, "%s\n", layers->command->str);
     g_string_free(layers->command, TRUE);
 }

@@ -20,7 +20,9 @@ static GArray *swept_values(const ChartData *data) {
         if (fabs(millionths - round(millionths)) > 1e-6)
             return NULL;
     }
-    return data->x.kind == AXIS_QUANTITIES && values->len <= MOST_SWEPT ? g_steal_pointer(&values) : NULL;
+    return data->x.kind == AXIS_QUANTITIES && values->len && values->len <= MOST_SWEPT
+               ? g_steal_pointer(&values)
+               : NULL;
 }
 
 /* Whether a linear axis would crowd half of the values into its first sixth. */
@@ -30,29 +32,21 @@ static bool grows_by_factors(const GArray *values) {
     return values->len >= 3 && highest >= 50 * value[0] && value[(values->len - 1) / 2] <= highest / 6;
 }
 
-static bool counts_kibibytes(const Axis *axis, const GArray *values) {
-    return unit_same_dimension(axis->unit, UNIT_BYTES) && axis->unit.style == STYLE_PLAIN &&
-           fmod(g_array_index(values, double, values->len - 1), 1024) == 0 &&
-           fmod(g_array_index(values, double, values->len / 2), 1000) != 0;
-}
-
-static void append_frame(GString *script, ChartData *data, bool filled) {
+static void append_frame(GString *script, ChartData *data, Swatch swatch) {
+    bool filled = swatch == SWATCH_AREA;
     g_autoptr(GArray) swept = swept_values(data);
-    if (swept && counts_kibibytes(&data->x, swept))
-        data->x.unit.style = STYLE_BINARY;
     axis_choose_spacing(&data->x, swept && grows_by_factors(swept));
     axis_choose_spacing(&data->y, swept && !filled && axis_spans_decades(&data->y));
     /* Zero keeps differences in proportion, unless it would flatten the data into a thin band. */
     if (filled || (data->y.low > 0 && (data->y.low < 0.7 * data->y.high || data->y.low == data->y.high)))
         axis_include(&data->y, 0);
     Frame frame = frame_upright(data);
-    frame.swatch = filled ? SWATCH_AREA : SWATCH_POINT;
+    frame.swatch = swatch;
     double width_px = frame_plot_width_px(&frame);
     /* A sweep is read best with a tick at each of its values. */
     if (!swept || data->x.fixed || !axis_divide_at(&data->x, (double *)swept->data, swept->len, width_px))
         axis_divide(&data->x, width_px, true);
     frame_append(script, &frame, data);
-    g_string_append(script, "set xtics scale 0.5\n");
 }
 
 static void append_point(GString *rows, const ChartData *data, const Point *point) {
@@ -123,7 +117,7 @@ static void add_dots(Layers *layers, const ChartData *data, guint series, bool a
 }
 
 bool chart_draw_lines(GString *script, ChartData *data, G_GNUC_UNUSED GError **error) {
-    append_frame(script, data, false);
+    append_frame(script, data, series_points(data, 0)->len > FEW_POINTS ? SWATCH_LINE : SWATCH_POINT);
     g_autoptr(GString) rows = g_string_new(NULL);
     Layers layers = layers_begin(script);
     add_curves(&layers, data);
@@ -140,7 +134,7 @@ bool chart_draw_lines(GString *script, ChartData *data, G_GNUC_UNUSED GError **e
 }
 
 bool chart_draw_scatter(GString *script, ChartData *data, G_GNUC_UNUSED GError **error) {
-    append_frame(script, data, false);
+    append_frame(script, data, SWATCH_POINT);
     Layers layers = layers_begin(script);
     add_curves(&layers, data);
     for (guint i = 0; i < data->series->len; i++) {
@@ -172,7 +166,7 @@ bool chart_draw_areas(GString *script, ChartData *data, GError **error) {
     if (data->x_repeats)
         return fail(error, "several rows share one x; tell them apart with `by`, or group the table first");
     chart_data_stack(data);
-    append_frame(script, data, true);
+    append_frame(script, data, SWATCH_AREA);
     thin_stack(data, MIN(CHART_WIDTH_PX / 2, MOST_VERTICES / 4 / (int)data->series->len));
     g_autoptr(GString) rows = g_string_new(NULL);
     Layers layers = layers_begin(script);

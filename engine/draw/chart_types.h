@@ -5,5 +5,10 @@
 
 bool chart_draw_areas(GString *script, ChartData *data, GError **error);
 bool chart_draw_bars(GString *script, ChartData *data, GError **error);
+bool chart_draw_boxes(GString *script, ChartData *data, GError **error);
+bool chart_draw_cdf(GString *script, ChartData *data, GError **error);
+bool chart_draw_heat_map(GString *script, ChartData *data, GError **error);
+bool chart_draw_histogram(GString *script, ChartData *data, GError **error);
+bool chart_draw_percentiles(GString *script, ChartData *data, GError **error);
 bool chart_draw_lines(GString *script, ChartData *data, GError **error);
 bool chart_draw_scatter(GString *script, ChartData *data, GError **error);
