@@ -1,5 +1,6 @@
 #include "blocks/evaluation.h"
 
+#include "blocks/company.h"
 #include "blocks/front_matter.h"
 #include "blocks/placement.h"
 #include "calc/expression.h"
@@ -12,7 +13,19 @@ typedef struct {
     ResultSource source;
     void *data;
     const char *fingerprint; /* of the last executing block */
+    GHashTable *unready;     /* blocks that execute with one above, where their options cannot be evaluated */
 } Walk;
+
+static Outcome *outcome_new(const Block *block, const Scope *scope) {
+    Outcome *outcome = g_new(Outcome, 1);
+    *outcome = (Outcome){block, .state = OUTCOME_FAILED, .mistakes = mistakes_new()};
+    if (block->kind) {
+        outcome->points = sweep_points(block, scope, outcome->mistakes);
+        outcome->options = value_ref(point_at(outcome->points, 0)->options);
+        placement_check(outcome);
+    }
+    return outcome;
+}
 
 static void outcome_free(void *data) {
     Outcome *outcome = data;
@@ -89,6 +102,56 @@ static bool lacks_option(Outcome *outcome) {
     return false;
 }
 
+static bool is_off(const Outcome *outcome) {
+    const Value *eval = value_get(outcome->options, "eval");
+    return eval && eval->type == VALUE_TRUTH && !option_is_true(outcome->options, "eval");
+}
+
+/* Adds to UNREADY, unless it is NULL, the blocks whose options have mistakes so early. */
+static GPtrArray *company_below(const Evaluation *evaluation, const Block *block, GHashTable *unready) {
+    g_autoptr(GPtrArray) company = company_of(evaluation->plan, block);
+    GPtrArray *outcomes = g_ptr_array_new_with_free_func(outcome_free);
+    for (size_t i = 0; i < company->len; i++) {
+        const Block *member = company->pdata[i];
+        if (member->index <= block->index)
+            continue;
+        Outcome *early = outcome_new(member, evaluation->scope);
+        if (unready && mistakes_count(early->mistakes))
+            g_hash_table_add(unready, (Block *)member);
+        if (mistakes_count(early->mistakes) || is_off(early) || lacks_option(early))
+            outcome_free(early);
+        else
+            g_ptr_array_add(outcomes, early);
+    }
+    return outcomes;
+}
+
+GPtrArray *evaluation_company_below(const Evaluation *evaluation, const Block *block) {
+    return company_below(evaluation, block, NULL);
+}
+
+static void check_company(const Walk *walk, Outcome *outcome) {
+    const Block *block = outcome->block;
+    g_autoptr(GError) error = NULL;
+    if (company_check(walk->evaluation->plan, block, &error) && !mistakes_count(outcome->mistakes) &&
+        g_hash_table_contains(walk->unready, block))
+        fail(&error,
+             "this block runs together with one above, so its options can use only values above that one");
+    mistakes_take(outcome->mistakes, block->fence->place, &error);
+}
+
+/* What executes with a block bears on its result, even from below. */
+static char *fingerprint_of(const Walk *walk, const Outcome *outcome) {
+    const Scope *scope = walk->evaluation->scope;
+    char *fingerprint = next_fingerprint(walk->fingerprint, outcome, scope);
+    g_autoptr(GPtrArray) below = company_below(walk->evaluation, outcome->block, walk->unready);
+    for (size_t i = 0; i < below->len; i++) {
+        g_autofree char *previous = fingerprint;
+        fingerprint = next_fingerprint(previous, below->pdata[i], scope);
+    }
+    return fingerprint;
+}
+
 static void take_result(Walk *walk, Outcome *outcome) {
     Result *result = outcome->result = walk->source(walk->evaluation, outcome, &outcome->message, walk->data);
     outcome->state = result ? (OutcomeState)result->state : OUTCOME_STALE;
@@ -101,15 +164,13 @@ static void take_result(Walk *walk, Outcome *outcome) {
 
 static void settle(Walk *walk, Outcome *outcome) {
     const Kind *kind = outcome->block->kind;
-    const Value *eval = value_get(outcome->options, "eval");
-    if (eval && eval->type == VALUE_TRUTH && !option_is_true(outcome->options, "eval")) {
+    if (is_off(outcome)) {
         outcome->state = OUTCOME_OFF;
         outcome->message = g_strdup("its option eval is false");
         return;
     }
     if (kind->role == ROLE_EXECUTES)
-        walk->fingerprint = outcome->fingerprint =
-            next_fingerprint(walk->fingerprint, outcome, walk->evaluation->scope);
+        walk->fingerprint = outcome->fingerprint = fingerprint_of(walk, outcome);
     if (walk->source && (mistakes_count(outcome->mistakes) || lacks_option(outcome)))
         return;
     if (kind->role == ROLE_EXECUTES && walk->source) {
@@ -148,12 +209,9 @@ bool name_is_free(const Scope *scope, const char *name, GError **error) {
 
 static void evaluate_block(Walk *walk, const Block *block) {
     Scope *scope = walk->evaluation->scope;
-    Outcome *outcome = g_new(Outcome, 1);
-    *outcome = (Outcome){block, .state = OUTCOME_FAILED, .mistakes = mistakes_new()};
+    Outcome *outcome = outcome_new(block, scope);
     if (block->kind) {
-        outcome->points = sweep_points(block, scope, outcome->mistakes);
-        outcome->options = value_ref(point_at(outcome->points, 0)->options);
-        placement_check(outcome);
+        check_company(walk, outcome);
         settle(walk, outcome);
     }
     g_autoptr(GError) error = NULL;
@@ -176,7 +234,8 @@ Evaluation *evaluation_new(const Plan *plan, const Value *params, ResultSource s
     for (size_t i = 0; i < value_field_count(params); i++)
         scope_set(evaluation->scope, value_field(params, i)->name, value_ref(value_field(params, i)->value));
     g_autofree char *start = first_fingerprint(evaluation);
-    Walk walk = {evaluation, source, data, start};
+    g_autoptr(GHashTable) unready = g_hash_table_new(NULL, NULL);
+    Walk walk = {evaluation, source, data, start, unready};
     for (size_t i = 0; i < plan->blocks->len; i++)
         evaluate_block(&walk, plan_block(plan, i));
     return evaluation;

@@ -45,6 +45,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evaluation, evaluation_free)
 
 const Outcome *evaluation_outcome(const Evaluation *evaluation, const Block *block);
 
+/* For a ResultSource: the blocks below BLOCK that are to execute with it (blocks/company.h), as outcomes that
+ * have only their options. */
+GPtrArray *evaluation_company_below(const Evaluation *evaluation, const Block *block);
+
 /* Whether a block or a calculation may take NAME. A name means one thing on the whole page, except that a
  * parameter gives way, since it is also `params.NAME`. */
 bool name_is_free(const Scope *scope, const char *name, GError **error);

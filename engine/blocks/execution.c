@@ -15,6 +15,11 @@ void execution_add_input(const Execution *execution, Result *result, const char 
     g_hash_table_insert(result->inputs, name, tree_hash(real) ?: g_strdup(""));
 }
 
+void execution_begin_work(const Execution *execution) {
+    if (execution->begin_work)
+        execution->begin_work(execution->begin_work_data);
+}
+
 Process *execution_prepare(const Execution *execution, const char *line, Capture *capture, GError **error) {
     g_autoptr(Placement) placement = placement_new(execution->shell, execution->point, error);
     return placement ? placement_prepare(placement, line, capture, error) : NULL;

@@ -15,7 +15,13 @@ struct Execution {
     const Point *point; /* the first of the block's sweep */
     int64_t deadline_ns;
     void (*advance)(double fraction_done);
+    void (*begin_work)(void *data); /* or NULL */
+    void *begin_work_data;
 };
+
+/* A kind that has the option `during` calls this when its measured work starts, and its companions start
+ * then. Later calls do nothing. A companion learns of the end from its waits, which give WAIT_STOPPED. */
+void execution_begin_work(const Execution *execution);
 
 /* Notes that RESULT rests on the file or folder PATH, which is absolute or relative to the notebook. */
 void execution_add_input(const Execution *execution, Result *result, const char *path);

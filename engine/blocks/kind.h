@@ -26,6 +26,7 @@ typedef struct {
     const char *language; /* its body is shown as code in this language, unless `echo` is off; or NULL */
     bool body_is_options; /* its body is more options, which need no #| */
     bool changes_shell;   /* all that executes below may rely on it, without naming it */
+    bool only_measures;   /* nothing of it lasts but its result and its files, so `--changed` may keep that */
     const Option *options[MOST_OPTION_GROUPS]; /* besides those of all blocks, and of all that execute */
 
     /* Finds mistakes, and sets the outcome's value. For a kind that executes, that is a stand-in with the

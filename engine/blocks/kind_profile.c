@@ -82,6 +82,7 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
         result->state = RESULT_SKIPPED;
         return false;
     }
+    execution_begin_work(execution);
     process_start(process);
     Exit exit;
     bool ended = process_wait(process, execution->deadline_ns, &exit, error);
@@ -171,6 +172,7 @@ const Kind kind_profile = {.name = "profile",
                            .summary = "samples the call stacks of a command",
                            .role = ROLE_EXECUTES,
                            .language = "sh",
+                           .only_measures = true,
                            .options = {options, placement_options},
                            .compute = compute,
                            .execute = execute,

@@ -9,6 +9,7 @@
 
 const Option placement_options[] = {
     {"cpus", OPTION_VALUE, .summary = "how many processors it may use, or which ones, as in [0, 2]"},
+    {"during", OPTION_TEXT, .summary = "a block next to it; it runs while that one does"},
     {0},
 };
 

@@ -169,12 +169,13 @@ const Point *point_at(const GArray *points, size_t index) {
     return &g_array_index(points, Point, index);
 }
 
-char *point_title(const Point *point) {
+char *point_title(const Point *point, const char *except) {
     GString *title = g_string_new(NULL);
     for (size_t i = 0; i < value_field_count(point->variables); i++) {
         const Field *variable = value_field(point->variables, i);
         g_autofree char *shown = format_value(variable->value);
-        g_string_append_printf(title, "%s%s=%s", i ? ", " : "", variable->name, shown);
+        if (g_strcmp0(variable->name, except) != 0)
+            g_string_append_printf(title, "%s%s=%s", title->len ? ", " : "", variable->name, shown);
     }
     return g_string_free(title, FALSE);
 }

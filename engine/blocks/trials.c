@@ -2,6 +2,7 @@
 
 #include "blocks/instrument.h"
 #include "measure/rounds.h"
+#include "os/task.h"
 
 const Option trial_options[] = {
     {"sweep", OPTION_SWEEP, "variables and their values; each combination is run", .unswept = true},
@@ -24,6 +25,7 @@ struct Trials {
     GArray *all;      /* of Trial */
     GArray *watchers; /* of Watcher */
     const TrialMethod *method;
+    size_t counted_runs;
     bool counting; /* the warm-up is over */
 };
 
@@ -39,13 +41,8 @@ static size_t count_trials(const Outcome *outcome, const GArray *lines) {
 }
 
 static char *trial_title(const Trial *trial) {
-    g_autofree char *point = point_title(trial->point);
+    g_autofree char *point = point_title(trial->point, NULL);
     return g_strconcat(trial->line ? trial->line->label : "", trial->line && *point ? ", " : "", point, NULL);
-}
-
-static void copy_fields(Value *to, const Value *from) {
-    for (size_t i = 0; i < value_field_count(from); i++)
-        value_set(to, value_field(from, i)->name, value_ref(value_field(from, i)->value));
 }
 
 /* The cells that say which trial a row is. */
@@ -53,7 +50,7 @@ static Value *row_new(const Trial *trial) {
     Value *row = value_record();
     if (trial->line)
         value_set(row, TABLE_LABEL, value_text(trial->line->label));
-    copy_fields(row, trial->point->variables);
+    value_set_all(row, trial->point->variables);
     return row;
 }
 
@@ -140,6 +137,8 @@ static bool run_trial(size_t index, bool counts, void *data, GError **error) {
     Trials *trials = data;
     Trial *trial = trials_at(trials, index);
     trials->counting = counts;
+    if (counts)
+        execution_begin_work(trials->execution);
     if (!trials->method->run(trials, trial, trials->method->data, error)) {
         if (*trial->title)
             g_prefix_error(error, "stopped, because \"%s\" ", trial->title);
@@ -149,6 +148,7 @@ static bool run_trial(size_t index, bool counts, void *data, GError **error) {
     }
     if (!counts)
         readings_reset(trial->readings);
+    trials->counted_runs += counts;
     return true;
 }
 
@@ -170,7 +170,7 @@ static bool add_row(const Trials *trials, const Trial *trial, Table *table, GErr
             return fail(error, "reported \"%s\", which is also a label or a swept variable; rename one",
                         name);
     }
-    copy_fields(row, measured);
+    value_set_all(row, measured);
     table_add_row(table, row);
     return true;
 }
@@ -201,7 +201,14 @@ bool trials_run(Trials *trials, const TrialMethod *method, GError **error) {
                      .run = run_trial,
                      .data = trials,
                      .advance = trials->execution->advance};
-    return rounds_run(&rounds, error) && store(trials, error);
+    if (!rounds_run(&rounds, error)) {
+        /* A companion keeps the runs that it finished in time, once each trial has one. */
+        if (!task_is_stopped() || trials->counted_runs < trials_count(trials))
+            return false;
+        g_clear_error(error);
+        trials->result->line = 0;
+    }
+    return store(trials, error);
 }
 
 static bool check_variables(const Trial *trial, const Value *columns, GError **error) {
@@ -226,7 +233,7 @@ bool trials_stand_in(Outcome *outcome, const GArray *lines, const Value *columns
         if (!check_variables(&trial, columns, error))
             return error_locate(error, place);
         g_autoptr(Value) row = row_new(&trial);
-        copy_fields(row, columns);
+        value_set_all(row, columns);
         table_add_row(outcome->value->table, row);
     }
     return instruments_stand_in(outcome, error);

@@ -70,6 +70,8 @@ static Status publish(Job *job, bool *interrupted) {
     note_interrupt(interrupted);
     if (!recorded)
         return say_error(error, STATUS_PROBLEM);
+    if (job->was_current)
+        say_line("%s: nothing is stale, so nothing was executed", job->plan->notebook->path);
     job_evaluate(job);
     bool written = job_write_page(job, &error);
     note_interrupt(interrupted);

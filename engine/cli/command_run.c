@@ -2,6 +2,11 @@
 #include "cli/flags.h"
 #include "cli/subcommand.h"
 
+static const GOptionEntry run_flags[] = {
+    {"changed", 0, 0, G_OPTION_ARG_NONE, &flags.changed, "Keep the measurements that are not stale", NULL},
+    {0},
+};
+
 static Status perform(char **operands) {
     return batch_publish(operands, JOB_RUN);
 }
@@ -11,5 +16,5 @@ const Subcommand command_run = {.name = "run",
                                 .fewest = 1,
                                 .most = ANY_NUMBER,
                                 .summary = "Execute a notebook, record the results and write its page",
-                                .flags = {store_flags, notebook_flags, page_flags},
+                                .flags = {store_flags, notebook_flags, page_flags, run_flags},
                                 .perform = perform};

@@ -9,7 +9,7 @@ typedef struct {
     char **params;
     char *answers, *root;
     char *templates;
-    gboolean solutions, strict;
+    gboolean solutions, strict, changed;
 } Flags;
 
 extern Flags flags;

@@ -7,6 +7,7 @@
 #include "cli/progress.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "run/keeping.h"
 
 #include <string.h>
 
@@ -90,7 +91,17 @@ bool job_open_store(Job *job, GError **error) {
 }
 
 bool job_run(Job *job, GError **error) {
-    RunRequest request = {job->plan, job->params, job->overrides, job->store, progress_start(job->plan)};
+    g_autoptr(Record) last = NULL;
+    if (flags.changed && !store_newest(job->store, &last, error))
+        return false;
+    g_autoptr(Evaluation) earlier = last ? evaluation_of_record(job->plan, job->params, last) : NULL;
+    job->was_current = earlier && nothing_changed(earlier);
+    if (job->was_current) {
+        job->record = g_steal_pointer(&last);
+        return true;
+    }
+    RunRequest request = {job->plan, job->params, job->overrides, job->store, progress_start(job->plan),
+                          earlier};
     g_autoptr(Archive) archive = run_notebook(&request, error);
     progress_stop();
     if (!archive || !store_add(job->store, archive, error))

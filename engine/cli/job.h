@@ -17,7 +17,8 @@ typedef struct {
     Value *overrides; /* the text of the parameters that the command line set */
     Value *params;
     Store *store;
-    Record *record; /* NULL if the notebook has never run */
+    Record *record;   /* NULL if the notebook has never run */
+    bool was_current; /* `--changed` found nothing to execute */
     Evaluation *evaluation;
     Report *report;
 } Job;

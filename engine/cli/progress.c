@@ -94,7 +94,7 @@ static void say_excerpt(const char *output) {
     }
 }
 
-static void end(const Block *block, const Result *result) {
+static void end(const Block *block, const Result *result, const char *remark) {
     (void)block;
     static const char *const endings[] = {[RESULT_DONE] = "",
                                           [RESULT_FAILED] = "failed after ",
@@ -104,7 +104,8 @@ static void end(const Block *block, const Result *result) {
     g_autofree char *duration = format_number(result->duration_s, UNIT_SECONDS);
     erase_live_line();
     if (executed || !loop_interrupted())
-        say_line("%s  %s%s", shown.heading, endings[result->state], executed ? duration : result->message);
+        say_line("%s  %s%s%s%s", shown.heading, endings[result->state], executed ? duration : result->message,
+                 executed && remark ? ", " : "", executed && remark ? remark : "");
     if (result->state == RESULT_FAILED && result->output)
         say_excerpt(result->output);
     g_clear_pointer(&shown.heading, g_free);

@@ -115,6 +115,11 @@ void value_set(Value *value, const char *name, Value *field) {
     g_array_append_vals(value->fields, &(Field){text_clean(name, -1), field}, 1);
 }
 
+void value_set_all(Value *value, const Value *from) {
+    for (size_t i = 0; i < value_field_count(from); i++)
+        value_set(value, value_field(from, i)->name, value_ref(value_field(from, i)->value));
+}
+
 const Value *value_get(const Value *value, const char *name) {
     const Field *field = find_field(value, name);
     return field ? field->value : NULL;

@@ -97,6 +97,8 @@ Value *value_profile(Profile *profile);
 
 /* Adds or replaces a field, and takes FIELD. */
 void value_set(Value *value, const char *name, Value *field);
+/* Gives VALUE every field of FROM. */
+void value_set_all(Value *value, const Value *from);
 /* Borrowed, or NULL. */
 const Value *value_get(const Value *value, const char *name);
 /* The text of that field, or NULL; its number, or NaN. VALUE may be NULL. */

@@ -1,6 +1,7 @@
 #include "os/loop.h"
 
 #include "os/clock.h"
+#include "os/task.h"
 
 #include <glib-unix.h>
 #include <signal.h>
@@ -36,6 +37,16 @@ static gboolean only_wake(GSource *source, GSourceFunc callback, void *data) {
     return G_SOURCE_CONTINUE;
 }
 
+typedef struct {
+    const bool *done, *also_done;
+    int64_t deadline_ns;
+} Wait;
+
+static bool is_over(const void *data) {
+    const Wait *wait = data;
+    return *wait->done || *wait->also_done || interrupted || clock_now_ns() >= wait->deadline_ns;
+}
+
 WaitEnd loop_wait(const bool *done, int64_t deadline_ns) {
     return loop_wait_either(done, done, deadline_ns);
 }
@@ -46,10 +57,16 @@ WaitEnd loop_wait_either(const bool *done, const bool *also_done, int64_t deadli
     if (deadline_ns < INT64_MAX)
         g_source_set_ready_time(alarm, deadline_ns / 1000 + 1);
     g_source_attach(alarm, NULL);
-    while (!*done && !*also_done && !interrupted && clock_now_ns() < deadline_ns)
+    Wait wait = {done, also_done, deadline_ns};
+    bool in_task = task_wait(is_over, &wait);
+    while (!in_task && !is_over(&wait)) {
         g_main_context_iteration(NULL, TRUE);
+        tasks_resume();
+    }
     g_source_destroy(alarm);
-    return *done || *also_done ? WAIT_DONE : interrupted ? WAIT_INTERRUPTED : WAIT_TIMED_OUT;
+    if (*done || *also_done)
+        return WAIT_DONE;
+    return interrupted ? WAIT_INTERRUPTED : task_is_stopped() ? WAIT_STOPPED : WAIT_TIMED_OUT;
 }
 
 struct Watch {

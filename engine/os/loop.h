@@ -6,7 +6,8 @@
 
 #include <stdint.h>
 
-typedef enum { WAIT_DONE, WAIT_TIMED_OUT, WAIT_INTERRUPTED } WaitEnd;
+/* Only the waits of a task (os/task.h) can be stopped. */
+typedef enum { WAIT_DONE, WAIT_TIMED_OUT, WAIT_INTERRUPTED, WAIT_STOPPED } WaitEnd;
 
 /* Waits until a source sets *DONE, clock_now_ns passes DEADLINE_NS, or the user interrupts. */
 WaitEnd loop_wait(const bool *done, int64_t deadline_ns);

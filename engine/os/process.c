@@ -154,7 +154,11 @@ const bool *process_ended(const Process *process) {
 }
 
 bool wait_check(WaitEnd end, GError **error) {
-    return end == WAIT_DONE || fail(error, end == WAIT_TIMED_OUT ? "timed out" : "was interrupted");
+    static const char *const failures[] = {[WAIT_TIMED_OUT] = "timed out",
+                                           [WAIT_INTERRUPTED] = "was interrupted",
+                                           [WAIT_STOPPED] =
+                                               "had not finished when the block that it runs during did"};
+    return end == WAIT_DONE || fail(error, "%s", failures[end]);
 }
 
 bool process_wait(Process *process, int64_t deadline_ns, Exit *exit, GError **error) {

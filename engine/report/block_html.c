@@ -112,6 +112,21 @@ static void append_notice(GString *html, const Outcome *outcome) {
                   allowed ? ", as it may" : "", outcome->message);
 }
 
+/* When and alongside what it was measured, where the order of the page would mislead. */
+static void append_circumstances(GString *html, const Page *page, const Outcome *outcome) {
+    if (outcome->state != OUTCOME_DONE || !outcome->result)
+        return;
+    const char *partner = value_get_text(outcome->options, "during");
+    if (partner)
+        markup_printf(html, "<p class=\"method\">Ran during %s, and %s.</p>\n", partner,
+                      option_is_true(outcome->result->details, "stopped") ? "was stopped when that ended"
+                                                                          : "ended first");
+    if (outcome->result->started_s < page->request->record->started_s) {
+        g_autofree char *date = format_instant(outcome->result->started_s);
+        markup_printf(html, "<p class=\"method\">Kept from the run of %s.</p>\n", date);
+    }
+}
+
 void block_append_html(GString *html, Page *page, const Block *block) {
     Sheet *sheet = &page->sheets[block->index];
     if (sheet->hidden)
@@ -123,6 +138,7 @@ void block_append_html(GString *html, Page *page, const Block *block) {
     markup_printf(html, "<div class=\"block\" id=\"block-%zu\">\n", block->index + 1);
     for (size_t i = 0; i < sheet->shown->len; i++)
         append_shown(html, page, sheet->outcome, &g_array_index(sheet->shown, Shown, i), i == 0);
+    append_circumstances(html, page, sheet->outcome);
     append_notice(html, sheet->outcome);
     mistakes_append_html(html, sheet->outcome->mistakes);
     mistakes_append_html(html, sheet->faults);

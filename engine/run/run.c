@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "blocks/company.h"
 #include "blocks/front_matter.h"
 #include "blocks/needs.h"
 #include "model/format.h"
@@ -8,6 +9,8 @@
 #include "os/file.h"
 #include "os/machine.h"
 #include "os/path.h"
+#include "run/keeping.h"
+#include "run/perform.h"
 #include "run/setup.h"
 
 #include <string.h>
@@ -18,6 +21,7 @@ typedef struct {
     Record *record;
     Mask *mask;
     GPtrArray *unfinished; /* the outcomes above that executed and are not done */
+    GHashTable *ready;     /* from a block to its result, if it executed with one above it */
     size_t looked_at;      /* how many outcomes were considered for that list */
     bool rests_on_values;  /* some block of the notebook does */
 } Run;
@@ -73,55 +77,6 @@ static void add_inputs(Run *run, const Value *options, const char *option, Resul
         execution_add_input(&run->execution, result, *file);
 }
 
-/* The commonest stumble: commands run in the work folder, not beside the notebook. */
-static char *file_beside_notebook(Run *run, const Block *block) {
-    const char *folder = shell_command(run->execution.shell).folder;
-    g_auto(GStrv) words = g_strsplit_set(block->fence->body, " \t\n\"';|&<>()=", 10000);
-    for (char **word = words; *word; word++) {
-        g_autofree char *beside = g_build_filename(run->execution.notebook_folder, *word, NULL);
-        g_autofree char *here = g_build_filename(folder, *word, NULL);
-        if (**word && **word != '/' && !g_str_equal(*word, "out") &&
-            g_file_test(beside, G_FILE_TEST_EXISTS) && !g_file_test(here, G_FILE_TEST_EXISTS))
-            return g_strdup(*word);
-    }
-    return NULL;
-}
-
-static char *explain_failure(Run *run, const Outcome *outcome, const GError *error) {
-    if (g_str_has_suffix(error->message, "timed out")) {
-        g_autofree char *limit = format_value(value_get(outcome->options, "timeout"));
-        return g_strdup_printf("%s after %s; if it needs longer, raise its timeout", error->message, limit);
-    }
-    g_autofree char *file = loop_interrupted() || !outcome->block->kind->language
-                                ? NULL
-                                : file_beside_notebook(run, outcome->block);
-    if (!file)
-        return g_strdup(error->message);
-    return g_strdup_printf(
-        "%s; %s lies beside the notebook, but commands run in a work folder: list it under \"files:\" "
-        "in the front matter, or write \"$NOTEBOOK_DIR/%s\"",
-        error->message, file, file);
-}
-
-static void execute(Run *run, const Evaluation *evaluation, const Outcome *outcome, Result *result) {
-    const Block *block = outcome->block;
-    g_autofree char *origin = g_strdup_printf("%.8s at %.6f", outcome->fingerprint, run->record->started_s);
-    run->execution.origin = origin;
-    run->execution.point = point_at(outcome->points, 0);
-    run->execution.scope = evaluation->scope;
-    run->execution.deadline_ns = clock_after_ns(value_get_number(outcome->options, "timeout"));
-    int64_t start_ns = clock_now_ns();
-    g_autoptr(GError) error = NULL;
-    bool done = block->kind->execute(outcome, &run->execution, result, &error);
-    result->duration_s = clock_since_s(start_ns);
-    if (done)
-        return;
-    if (result->state == RESULT_DONE)
-        result->state = RESULT_FAILED;
-    result->message =
-        result->state == RESULT_FAILED ? explain_failure(run, outcome, error) : g_strdup(error->message);
-}
-
 /* A block may export a secret that the engine's own environment lacks. */
 static void learn_secrets(Run *run) {
     g_auto(GStrv) names = option_words(run->request->plan->front, "secrets");
@@ -144,31 +99,101 @@ static void mask_table(Run *run, Result *result) {
     result->value = value_from_json(json, files, NULL);
 }
 
-static Result *executed_result(const Evaluation *evaluation, const Outcome *outcome, char **why, void *data) {
-    (void)why;
-    Run *run = data;
+/* The result's state is RESULT_DONE if nothing stands in the way. */
+static Performance *performance_new(Run *run, const Evaluation *evaluation, const Outcome *outcome) {
     const Block *block = outcome->block;
-    Result *result = result_new(block->kind->name, block->name, outcome->fingerprint);
+    Result *result = result_new(block->kind->name, block->name, "");
     result->started_s = clock_date_s();
+    g_hash_table_insert(run->ready, (Block *)block, result);
     if (run->record->results->len == 0)
         add_inputs(run, evaluation->plan->front, "files", result);
     const Option *option;
     for (size_t i = 0; (option = kind_option(block->kind, i)); i++)
         if (option->type == OPTION_FILES && !option->may_be_made)
             add_inputs(run, outcome->options, option->name, result);
-
-    run->request->progress->begin(block);
     g_autoptr(GError) error = NULL;
-    if (may_execute(run, evaluation, outcome, result, &error))
-        execute(run, evaluation, outcome, result);
-    else
+    if (!may_execute(run, evaluation, outcome, result, &error))
         result->message = g_strdup(error->message);
+    Performance *performance = g_new(Performance, 1);
+    *performance = (Performance){outcome, run->execution, result};
+    g_autofree char *origin = g_strdup_printf("block %zu at %.6f", block->index + 1, run->record->started_s);
+    performance->execution.origin = g_intern_string(origin);
+    performance->execution.scope = evaluation->scope;
+    return performance;
+}
+
+/* Notes whether they left files, as far as that matters. */
+static void perform_watching_files(Run *run, Performance *partner, const GPtrArray *companions) {
+    g_autofree char *before =
+        partner->outcome->block->kind->only_measures ? files_snapshot(&run->execution) : NULL;
+    perform(partner, companions);
+    g_autofree char *after = before ? files_snapshot(&run->execution) : NULL;
+    if (!after || !g_str_equal(before, after))
+        return;
+    result_left_no_files(partner->result);
+    for (size_t i = 0; i < companions->len; i++)
+        result_left_no_files(((Performance *)companions->pdata[i])->result);
+}
+
+/* Executes OUTCOME's block and those below that execute with it, and makes their results ready. */
+static void execute_company(Run *run, const Evaluation *evaluation, const Outcome *outcome) {
+    g_autoptr(GPtrArray) below = evaluation_company_below(evaluation, outcome->block);
+    g_autoptr(GPtrArray) companions = g_ptr_array_new_with_free_func(g_free);
+    g_autofree Performance *partner = NULL;
+    for (size_t i = 0; i <= below->len; i++) {
+        g_autofree Performance *each = performance_new(run, evaluation, i ? below->pdata[i - 1] : outcome);
+        if (!company_partner(evaluation->plan, each->outcome->block))
+            partner = g_steal_pointer(&each);
+        else if (each->result->state == RESULT_DONE)
+            g_ptr_array_add(companions, g_steal_pointer(&each));
+    }
+    if (partner && partner->result->state == RESULT_DONE)
+        perform_watching_files(run, partner, companions);
+    else
+        for (size_t i = 0; i < companions->len; i++)
+            result_forgo(((Performance *)companions->pdata[i])->result, partner ? partner->result : NULL);
+}
+
+/* What `--changed` keeps in place of executing OUTCOME, or NULL. Sets *REMARK to say which, and why. */
+static Result *kept_result(Run *run, const Evaluation *evaluation, const Outcome *outcome, char **remark) {
+    if (!run->request->earlier)
+        return NULL;
+    g_autofree char *why = NULL;
+    const Result *kept = keepable_result(run->request->earlier, outcome, &why);
+    if (!kept) {
+        *remark = g_strconcat("because ", why, NULL);
+        return NULL;
+    }
+    if (unmet_dependency(run, evaluation, outcome->block) ||
+        g_hash_table_contains(run->ready, outcome->block))
+        return NULL;
+    g_autofree char *date = format_instant(kept->started_s);
+    *remark = g_strconcat("kept from ", date, NULL);
+    return result_ref(kept);
+}
+
+static Result *new_result(Run *run, const Evaluation *evaluation, const Outcome *outcome) {
+    if (!g_hash_table_contains(run->ready, outcome->block))
+        execute_company(run, evaluation, outcome);
+    Result *result = result_ref(g_hash_table_lookup(run->ready, outcome->block));
+    g_free(result->fingerprint);
+    result->fingerprint = g_strdup(outcome->fingerprint);
+    return result;
+}
+
+static Result *executed_result(const Evaluation *evaluation, const Outcome *outcome, char **why, void *data) {
+    (void)why;
+    Run *run = data;
+    const Block *block = outcome->block;
+    run->request->progress->begin(block);
+    g_autofree char *remark = NULL;
+    Result *result = kept_result(run, evaluation, outcome, &remark) ?: new_result(run, evaluation, outcome);
     learn_secrets(run);
     mask_table(run, result);
     /* The record masks all that it holds, but this is also shown at once. */
     g_autofree char *unmasked = result->output;
     result->output = unmasked ? mask_apply(run->mask, unmasked) : NULL;
-    run->request->progress->end(block, result);
+    run->request->progress->end(block, result, remark);
     g_ptr_array_add(run->record->results, result_ref(result));
     return result;
 }
@@ -222,9 +247,10 @@ Archive *run_notebook(const RunRequest *request, GError **error) {
     record->machine = setup_machine_facts();
     g_autoptr(Mask) mask = mask_new();
     g_autoptr(GPtrArray) unfinished = g_ptr_array_new();
+    g_autoptr(GHashTable) ready = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)result_unref);
     Execution execution = {request->plan, work_folder, notebook_folder,
                            .advance = request->progress->advance};
-    execute_all(&(Run){request, execution, record, mask, .unfinished = unfinished});
+    execute_all(&(Run){request, execution, record, mask, .unfinished = unfinished, .ready = ready});
     record->duration_s = clock_since_s(start_ns);
     return record_to_archive(record, mask);
 }

@@ -8,7 +8,7 @@
 typedef struct {
     void (*begin)(const Block *block);
     void (*advance)(double fraction_done);
-    void (*end)(const Block *block, const Result *result);
+    void (*end)(const Block *block, const Result *result, const char *remark); /* REMARK may be NULL */
     void (*warn)(const char *message);
 } Progress;
 
@@ -18,6 +18,7 @@ typedef struct {
     const Value *overrides; /* the text of the parameters that the command line set */
     const Store *store;     /* opened for running */
     const Progress *progress;
+    const Evaluation *earlier; /* of a record whose measurements are kept where they can be; or NULL */
 } RunRequest;
 
 /* Executes the blocks in order, and returns the files of the record. A failed block or an interrupt still

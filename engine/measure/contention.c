@@ -1,0 +1,34 @@
+#include "measure/contention.h"
+
+#include "os/file.h"
+
+#include <math.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* The kernel counts in ticks of 10 ms. */
+static const double shortest_s = 1;
+
+static double used_s(int who) {
+    struct rusage usage;
+    getrusage(who, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+/* Interrupts count as neither busy nor idle, since the subject may be their cause. */
+Contention contention_now(void) {
+    enum { USER, NICE, SYSTEM, IDLE, IOWAIT, IRQ, SOFTIRQ, STEAL };
+    g_autofree char *stat = file_read_kernel("/proc/stat");
+    double times_s[STEAL + 1];
+    for (size_t i = 0; i < G_N_ELEMENTS(times_s); i++)
+        times_s[i] = kernel_number(stat, "cpu ", i) / (double)sysconf(_SC_CLK_TCK);
+    return (Contention){times_s[USER] + times_s[NICE] + times_s[SYSTEM] + times_s[STEAL],
+                        times_s[IDLE] + times_s[IOWAIT], used_s(RUSAGE_SELF) + used_s(RUSAGE_CHILDREN)};
+}
+
+double contention_between(Contention before, Contention after) {
+    double busy_s = after.busy_s - before.busy_s;
+    double all_s = busy_s + after.idle_s - before.idle_s;
+    return all_s >= shortest_s ? fmax(0, busy_s - (after.own_s - before.own_s)) / all_s : NAN;
+}

@@ -1,0 +1,11 @@
+/* How much of the machine other programs use while the engine measures. */
+#pragma once
+
+/* Processor time so far. The engine's own includes that of the processes that it has freed. */
+typedef struct {
+    double busy_s, idle_s, own_s;
+} Contention;
+
+Contention contention_now(void);
+/* The share of all processors that others used, or NaN if the time between is too short to tell. */
+double contention_between(Contention before, Contention after);
