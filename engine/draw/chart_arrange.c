@@ -62,6 +62,24 @@ void chart_data_pool(ChartData *data) {
             g_array_index(series_points(data, i), Point, j).x = 0;
 }
 
+void chart_data_mark_gaps(ChartData *data) {
+    g_autoptr(GArray) values = chart_data_distinct_x(data);
+    const double *value = (const double *)values->data;
+    for (guint i = 0; i < data->series->len; i++) {
+        GArray *points = series_points(data, i);
+        guint count = points->len;
+        for (guint j = 0, at = 0; j < count; j++, at++) {
+            double x = g_array_index(points, Point, j).x;
+            if (value[at] < x)
+                g_array_append_vals(points, &(Point){.x = value[at], .y = NAN}, 1);
+            while (value[at] < x)
+                at++;
+        }
+        if (points->len > count)
+            g_array_sort(points, chart_compare_x);
+    }
+}
+
 /* Negative values stack downwards from zero. A series without a row at some x adds nothing there. */
 void chart_data_stack(ChartData *data) {
     g_autoptr(GArray) values = chart_data_distinct_x(data);

@@ -33,6 +33,7 @@ void axis_clear(Axis *axis) {
 
 void axis_set_categories(Axis *axis, const Column *texts) {
     axis->kind = AXIS_CATEGORIES;
+    axis->logarithmic = false;
     for (guint i = 0; i < texts->words->len; i++)
         g_ptr_array_add(axis->categories, g_strdup(texts->words->pdata[i]));
 }

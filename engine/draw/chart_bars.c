@@ -133,7 +133,7 @@ static void add_series(Layers *layers, const Bars *bars, const ChartData *data, 
         double middle = bar_middle(bars, series, point), half = bars->pitch * 0.4, low, high;
         double top = axis_place(&data->y, point->y), base = axis_place(&data->y, point->base);
         g_string_append_printf(boxes, "%.4f %.9g %.4f %.4f %.9g\n", middle, top, middle - half, middle + half,
-                               point->base || !data->y.logarithmic ? base : data->y.low);
+                               point->base || !data->y.logarithmic || data->y.floor ? base : data->y.low);
         append_dots(dots, bars, point, middle);
         if (bars->has_runs)
             g_string_append_printf(medians, "%.4f %.9g\n%.4f %.9g\n\n", middle - half, point->y,

@@ -95,7 +95,7 @@ bool chart_draw_boxes(GString *script, ChartData *data, GError **error) {
     chart_data_categorize(data);
     g_autoptr(GArray) boxes = gather_boxes(data);
     axis_choose_spacing(&data->y, axis_spans_decades(&data->y));
-    double widest_px = 0, pitch_px = count > FEW_BOXES ? 20 : 30;
+    double widest_px = chart_text_width_px("median"), pitch_px = count > FEW_BOXES ? 20 : 30;
     for (guint i = 0; i < boxes->len; i++) {
         g_autofree char *text = median_text(data, &g_array_index(boxes, Box, i));
         widest_px = fmax(widest_px, chart_text_width_px(text));
@@ -103,6 +103,7 @@ bool chart_draw_boxes(GString *script, ChartData *data, GError **error) {
     Frame frame = frame_sideways(data, series * pitch_px + (series > 1 ? 12 : 4), widest_px + 16);
     frame.swatch = SWATCH_AREA;
     frame_append(script, &frame, data);
+    chart_append_label(script, "median", INFINITY, "graph 1, 0 offset 1, -2.45 tc rgb muted");
     double pitch = pitch_px * data->x.categories->len / frame.plot_height_px;
     Layers layers = layers_begin(script);
     for (guint i = 0; i < boxes->len; i++) {

@@ -2,6 +2,9 @@
 
 #include "draw/chart_data.h"
 
+/* Only an x that repeats calls for series, but a log of events has too many values of x to count. */
+enum { MOST_ROWS_COUNTED = 10000 };
+
 static size_t distinct_count(const Column *column) {
     g_autoptr(Column) texts = column_as_texts(column);
     return texts->words->len;
@@ -73,9 +76,19 @@ static const char *longest_sweep(const Table *table, const ChartColumns *columns
     return longest ? longest : first_free(table, columns, is_sweep);
 }
 
+/* A sweep as a file has it, such as "order, size, latency": a name that repeats, then a number that does too.
+ */
+static bool starts_with_series(const Table *table) {
+    return table_width(table) >= 3 && table_rows(table) <= MOST_ROWS_COUNTED &&
+           names_groups(table_column(table, 0)) && is_sweep(table_column(table, 1)) &&
+           2 * distinct_count(table_column(table, 1)) <= table_rows(table);
+}
+
 static void choose_x(const Table *table, ChartColumns *columns) {
     const Column *labels = table_find(table, TABLE_LABEL, NULL);
-    if (!labels)
+    if (!labels && starts_with_series(table) && !is_taken(columns, table_name(table, 1)))
+        columns->x = table_name(table, 1);
+    else if (!labels)
         columns->x = first_free(table, columns, any_column);
     else if (distinct_count(labels) < labels->length || is_taken(columns, TABLE_LABEL))
         columns->x = longest_sweep(table, columns);
@@ -113,8 +126,7 @@ static void add_swept_columns(const Table *table, ChartColumns *columns) {
 static void choose_by(const Table *table, Shape shape, ChartColumns *columns) {
     const Column *labels = table_find(table, TABLE_LABEL, NULL);
     const Column *y = table_find(table, columns->y->pdata[0], NULL);
-    /* Only an x that repeats calls for series; a log of events has too many values of x to count. */
-    bool is_short = table_rows(table) <= 10000;
+    bool is_short = table_rows(table) <= MOST_ROWS_COUNTED;
     if (labels && !is_taken(columns, TABLE_LABEL) && names_groups(labels))
         g_ptr_array_add(columns->by, TABLE_LABEL);
     if (is_short && has_runs(y) && (labels || shape != SHAPE_SERIES)) {
@@ -191,7 +203,39 @@ static void choose_grid(const Table *table, ChartColumns *columns) {
     if (!columns->weight)
         return;
     const char *sweep = table_find(table, TABLE_LABEL, NULL) ? longest_sweep(table, columns) : NULL;
-    offer_y(table, columns, sweep ? sweep : first_free(table, columns, any_column));
+    offer_y(table, columns, sweep);
+    offer_y(table, columns, first_free(table, columns, names_groups));
+    offer_y(table, columns, first_free(table, columns, any_column));
+}
+
+/* False if no column will do for y. */
+static bool choose_axes(const Table *table, Shape shape, ChartColumns *columns) {
+    if (shape == SHAPE_SAMPLES)
+        choose_sample(table, columns);
+    if (shape == SHAPE_GRID)
+        choose_grid(table, columns);
+    offer_y(table, columns, "wall");
+    if (!columns->x && shape == SHAPE_SERIES)
+        choose_x(table, columns);
+    if (!columns->x && shape == SHAPE_GROUPS)
+        choose_group(table, columns);
+    if (shape != SHAPE_SERIES)
+        offer_y(table, columns, first_free(table, columns, is_time));
+    return offer_y(table, columns, first_free(table, columns, has_quantities)) ||
+           offer_y(table, columns, first_free(table, columns, is_unavailable));
+}
+
+/* A stack of one series is no stack, so it takes the other columns of that dimension as its parts. */
+static void add_parts(const Table *table, ChartColumns *columns) {
+    Unit first, unit;
+    if (!column_unit(table_find(table, columns->y->pdata[0], NULL), &first) ||
+        g_str_equal(columns->y->pdata[0], "wall"))
+        return;
+    for (size_t i = 0; i < table_width(table); i++)
+        if (!is_taken(columns, table_name(table, i)) && column_unit(table_column(table, i), &unit) &&
+            unit_same_dimension(first, unit) &&
+            (first.style == STYLE_PERCENT) == (unit.style == STYLE_PERCENT))
+            g_ptr_array_add(columns->y, (char *)table_name(table, i));
 }
 
 static bool check_names(const Chart *chart, GError **error) {
@@ -224,19 +268,7 @@ bool chart_columns_choose(const Chart *chart, Shape shape, ChartColumns *columns
         g_ptr_array_add(columns->y, (char *)*name);
     if (chart->by)
         g_ptr_array_add(columns->by, (char *)chart->by);
-    if (shape == SHAPE_SAMPLES)
-        choose_sample(table, columns);
-    if (shape == SHAPE_GRID)
-        choose_grid(table, columns);
-    offer_y(table, columns, "wall");
-    if (!columns->x && shape == SHAPE_SERIES)
-        choose_x(table, columns);
-    if (!columns->x && shape == SHAPE_GROUPS)
-        choose_group(table, columns);
-    if (shape != SHAPE_SERIES)
-        offer_y(table, columns, first_free(table, columns, is_time));
-    if (!offer_y(table, columns, first_free(table, columns, has_quantities)) &&
-        !offer_y(table, columns, first_free(table, columns, is_unavailable)))
+    if (!choose_axes(table, shape, columns))
         return fail(error, "the table has no column of quantities for y");
     if (!check_weight(table, columns->weight, error))
         return false;
@@ -245,6 +277,9 @@ bool chart_columns_choose(const Chart *chart, Shape shape, ChartColumns *columns
                fail(error, "a heat map has one column for y, and no `by`");
     if (!chart->by)
         choose_by(table, shape, columns);
+    if (!chart->y && !columns->by->len && shape == SHAPE_SERIES &&
+        (chart->stacked || g_strcmp0(chart->type, "area") == 0))
+        add_parts(table, columns);
     return check_y(table, columns->y, error);
 }
 

@@ -64,6 +64,8 @@ GArray *chart_data_distinct_x(const ChartData *data);
 
 /* Moves all points into one category without a name. */
 void chart_data_pool(ChartData *data);
+/* Gives a series a gap where others have rows and it has none. X must not repeat. */
+void chart_data_mark_gaps(ChartData *data);
 /* Puts each series on top of those before it: a point's y becomes the top of its band. */
 void chart_data_stack(ChartData *data);
 

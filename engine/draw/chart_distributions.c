@@ -10,7 +10,7 @@ enum {
     FEWEST_BINS = 12,
     MOST_BINS = 80,
     MOST_BINNED_ROWS = 400,
-    MOST_NINES = 6,
+    MOST_NINES = 5,
     MOST_VERTICES = 6000,
     MOST_FILLED = 4
 };
@@ -142,8 +142,10 @@ bool chart_draw_histogram(GString *script, ChartData *data, GError **error) {
         axis_include(&data->y, heights[i] ? heights[i] : NAN);
     axis_choose_spacing(&data->y, false);
     axis_include(&data->y, data->y.logarithmic ? data->y.low / 2 : 0);
-    axis_include(&data->x, bins_edge(&bins, 0));
-    axis_include(&data->x, bins_edge(&bins, bins.count));
+    /* One bin alone would fill the plot. */
+    int spare = bins.count == 1 ? 3 : 0;
+    axis_include(&data->x, bins_edge(&bins, data->x.low == 0 ? 0 : -spare));
+    axis_include(&data->x, bins_edge(&bins, bins.count + spare));
     append_frame(script, data, samples->len > MOST_FILLED ? SWATCH_LINE : SWATCH_AREA);
     g_autoptr(GString) rows = g_string_new(NULL);
     Layers layers = layers_begin(script);
@@ -200,14 +202,16 @@ static double nines_of(const Sample *sample) {
     return CLAMP(log10(fmax(sample->count, 1)), log10(2), MOST_NINES);
 }
 
+/* The last tick is for the largest values. */
 static void tick_percentiles(Axis *axis, double nines) {
-    static const char *const names[] = {"0%", "90%", "99%", "99.9%", "99.99%", "99.999%", "99.9999%"};
+    static const char *const names[] = {"0%", "90%", "99%", "99.9%", "99.99%", "99.999%"};
     axis->low = 0;
-    axis->high = fmax(nines, 1) * 1.02;
-    for (int i = 0; i <= MOST_NINES && i <= axis->high; i++)
+    axis->high = nines * 1.18;
+    for (int i = 0; i <= MOST_NINES && i <= nines; i++)
         if (i > 0 || nines <= 3)
             ticks_add(axis, i, g_strdup(names[i]));
     ticks_add(axis, log10(2), g_strdup("50%"));
+    ticks_add(axis, nines * 1.15, g_strdup("max"));
 }
 
 bool chart_draw_percentiles(GString *script, ChartData *data, GError **error) {
@@ -218,7 +222,7 @@ bool chart_draw_percentiles(GString *script, ChartData *data, GError **error) {
     g_autoptr(GArray) samples = read_samples(data, &data->y, error);
     if (!samples)
         return false;
-    double nines = 0;
+    double nines = 1;
     for (guint i = 0; i < samples->len; i++)
         nines = fmax(nines, nines_of(sample_at(samples, i)));
     tick_percentiles(&data->x, nines);

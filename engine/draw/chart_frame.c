@@ -63,11 +63,12 @@ double frame_plot_width_px(const Frame *frame) {
 
 static void append_categories(GString *script, const Frame *frame, const ChartData *data) {
     g_string_append(script, "set border 0\nset grid xtics noytics\n");
-    if (!data->y.logarithmic && data->y.low <= 0 && data->y.high >= 0)
-        g_string_append(script,
-                        "set arrow from first 0, graph 0 to first 0, graph 1 nohead front lc rgb muted\n");
+    bool has_zero = !data->y.logarithmic && data->y.low <= 0 && data->y.high >= 0;
     for (guint i = 0; i < data->x.categories->len; i++) {
         const char *name = data->x.categories->pdata[i];
+        if (has_zero)
+            g_string_append_printf(script, "set arrow from 0, %.4f to 0, %.4f nohead front lc rgb muted\n",
+                                   i - 0.5 + frame->heading * 1.1, i + 0.5);
         if (frame->heading)
             chart_append_label(script, name, CHART_WIDTH_PX - 30, "graph 0, first %.4f offset 0.6, 0",
                                i - 0.5 + frame->heading * 0.7);

@@ -18,6 +18,7 @@ typedef struct {
     Bins x, y;
     double *cells; /* row by row; NaN where no row falls */
     Axis range;    /* of the cells */
+    bool averaged; /* some cell is the mean of several values */
 } Grid;
 
 static void grid_clear(Grid *grid) {
@@ -82,6 +83,7 @@ static void fill_cells(Grid *grid, const ChartData *data) {
     }
     for (size_t i = 0; i < count; i++) {
         grid->cells[i] = !rows[i] ? NAN : data->weight_name ? grid->cells[i] / rows[i] : rows[i];
+        grid->averaged |= data->weight_name && rows[i] > 1;
         axis_include(&grid->range, grid->cells[i]);
     }
     axis_choose_spacing(&grid->range, axis_spans_decades(&grid->range));
@@ -144,8 +146,8 @@ static void append_values(GString *script, const Grid *grid, const ChartData *da
 static void append_scale(GString *script, const Grid *grid, const char *name, double height_px) {
     g_autofree char *low = format_number(grid->range.low, grid->range.unit);
     g_autofree char *high = format_number(grid->range.high, grid->range.unit);
-    g_autofree char *title =
-        g_strconcat(name, grid->range.logarithmic ? " (log scale)" : "", ":  ", low, NULL);
+    g_autofree char *title = g_strconcat(grid->averaged ? "mean " : "", name,
+                                         grid->range.logarithmic ? " (log scale)" : "", ":  ", low, NULL);
     double y = 1 - 0.6 * LINE_PX / height_px;
     double right_px = CHART_WIDTH_PX - chart_text_width_px(high) - GAP_PX,
            left_px = right_px - SHADES * SWATCH_PX;
@@ -185,6 +187,8 @@ bool chart_draw_heat_map(GString *script, ChartData *data, GError **error) {
     axis_divide(&data->x, frame_plot_width_px(&frame), true);
     append_scale(script, &grid, data->weight_name ? data->weight_name : "count",
                  frame_append(script, &frame, data));
+    if (data->y.kind == AXIS_CATEGORIES)
+        g_string_append(script, "unset grid\n");
     append_values(script, &grid, data, &frame);
     Layers layers = layers_begin(script);
     for (int shade = 0; shade < SHADES; shade++)

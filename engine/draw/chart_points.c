@@ -165,6 +165,7 @@ static void append_band(GString *rows, const ChartData *data, const GArray *poin
 bool chart_draw_areas(GString *script, ChartData *data, GError **error) {
     if (data->x_repeats)
         return fail(error, "several rows share one x; tell them apart with `by`, or group the table first");
+    chart_data_mark_gaps(data);
     chart_data_stack(data);
     append_frame(script, data, SWATCH_AREA);
     thin_stack(data, MIN(CHART_WIDTH_PX / 2, MOST_VERTICES / 4 / (int)data->series->len));

@@ -133,10 +133,11 @@ TEST(a_million_points_stay_small_and_keep_their_spike) {
         column_add_number(time, 1.8e9 + i / 100.0);
         column_add_number(size, i == 333300 ? 1234 : g_rand_int_range(random, 0, 1000));
     }
-    for (int i = 0; i < 2; i++) {
-        Chart chart = {.table = table, .type = i ? "scatter" : NULL};
+    static const char *const types[] = {"line", "scatter", "area", "heatmap"};
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+        Chart chart = {.table = table, .type = types[i]};
         g_autofree char *script = chart_script(&chart, NULL);
-        assert_contains(script, "\n1800003333 1234\n");
+        assert_contains(script, g_str_equal(types[i], "heatmap") ? " 1225\n" : "\n1800003333 1234\n");
         g_autofree char *svg = draw(chart);
         assert_true(strlen(svg) < 300000);
         assert_contains(svg, ">time (UTC, 2027-01-15)<");
@@ -173,6 +174,115 @@ TEST(marks_find_their_axis) {
     assert_contains(svg, ">budget<");
     value_set(marks, "cache", value_number(1, UNIT_BYTES));
     assert_refused((Chart){.table = table, .marks = marks}, "is a size, and neither axis is");
+}
+
+static Table *table_of(const char *name, ColumnType type, Unit unit, const double *values, size_t count) {
+    Table *table = table_new();
+    Column *column = table_set(table, name, column_new(type, unit));
+    for (size_t i = 0; i < count; i++)
+        column_add_number(column, values[i]);
+    return table;
+}
+
+static void add_numbers(Table *table, const char *name, const double *values) {
+    size_t rows = table_rows(table);
+    Column *column = table_set(table, name, column_new(COLUMN_NUMBERS, UNIT_NONE));
+    for (size_t i = 0; i < rows; i++)
+        column_add_number(column, values[i]);
+}
+
+static void assert_script_has(Chart chart, const char *text) {
+    g_autofree char *script = chart_script(&chart, NULL);
+    assert_non_null(script);
+    assert_contains(script, text);
+}
+
+TEST(a_sweep_of_two_variables_needs_no_options) {
+    g_autoptr(Table) table = table_new();
+    for (int i = 0; i < 20; i++) {
+        g_autoptr(Value) row = value_record();
+        value_set(row, "label", value_text(i % 2 ? "read" : "write"));
+        value_set(row, "threads", value_number(1 + i / 2 % 2, UNIT_NONE));
+        value_set(row, "size", value_number(4096 << (i / 4 * 4), UNIT_BYTES));
+        value_set(row, "wall", measured(1 + i));
+        table_add_row(table, row);
+    }
+    g_autofree char *svg = draw((Chart){.table = table});
+    assert_contains(svg, ">size (log scale)<");
+    assert_contains(svg, ">64\u00A0KiB<");
+    assert_contains(svg, ">read, threads = 2<");
+    assert_script_has((Chart){.table = table}, "yerrorbars");
+}
+
+TEST(a_logarithmic_axis_keeps_values_that_are_not_positive) {
+    g_autoptr(Table) table = table_of("n", COLUMN_NUMBERS, UNIT_NONE, (double[]){0, -4, 3, 3000}, 4);
+    g_autofree char *svg = draw((Chart){.table = table, .type = "scatter", .log = "y"});
+    assert_contains(svg, ">≤ 0<");
+    assert_script_has((Chart){.table = table, .type = "scatter", .log = "y"}, "END\n1 1\n2 1\n3 3\n4 3000\n");
+}
+
+TEST(distributions_have_the_right_numbers) {
+    g_autoptr(Table) raw = table_of("n", COLUMN_NUMBERS, UNIT_NONE, (double[]){3, 1, 2, 2, NAN}, 5);
+    g_autoptr(Table) binned = table_of("n", COLUMN_NUMBERS, UNIT_NONE, (double[]){1, 3, 2}, 3);
+    add_numbers(binned, "count", (double[]){1, 1, 2});
+    for (int i = 0; i < 2; i++) {
+        const Table *table = i ? raw : binned;
+        assert_script_has((Chart){.table = table, .type = "histogram"},
+                          "END\n1 0\n1 1\n2 1\n2 2\n3 2\n3 1\n4 1\n4 0\n");
+        assert_script_has((Chart){.table = table, .type = "cdf"},
+                          "\n2 0.250000\n2 0.750000\n3 0.750000\n3 1.000000\n");
+        assert_script_has((Chart){.table = table, .type = "percentile"}, "\n0.3010 2\n");
+    }
+    g_autoptr(Table) tailed = table_of("n", COLUMN_NUMBERS, UNIT_NONE, (double[]){1, 2, 3, 4, 50}, 5);
+    assert_script_has((Chart){.table = tailed, .type = "box"},
+                      "END\n1 0.0000\n2 0.0000\n\n4 0.0000\n4 0.0000\n");
+    assert_script_has((Chart){.table = tailed, .type = "box"}, "END\n50 0.0000\nEND");
+}
+
+TEST(stacks_add_up) {
+    g_autoptr(Table) table = table_of("x", COLUMN_NUMBERS, UNIT_NONE, (double[]){1, 2}, 2);
+    add_numbers(table, "a", (double[]){10, 20});
+    add_numbers(table, "b", (double[]){7, NAN});
+    const char *y[] = {"a", "b", NULL};
+    assert_script_has((Chart){.table = table, .y = y, .type = "area"}, "END\n1 17\n1 10\n");
+    g_autofree char *svg = draw((Chart){.table = table, .y = y, .stacked = true});
+    assert_contains(svg, ">17<");
+    assert_contains(svg, ">incomplete<");
+}
+
+TEST(a_time_axis_suits_its_span_and_zone) {
+    static const struct {
+        double span_s;
+        const char *zone, *tick, *title;
+    } cases[] = {{5, NULL, ">08:00:02<", "(UTC, 2027-01-15)"},
+                 {3600, "+05:30", ">13:40<", "(+05:30, 2027-01-15)"},
+                 {3e6, NULL, ">Jan 18<", "(UTC, from 2027-01-18)"},
+                 {2e7, NULL, ">Mar 2027<", "(UTC)"},
+                 {3e8, NULL, ">2030<", "(UTC)"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Table) table =
+            table_of("time", COLUMN_INSTANTS, UNIT_NONE, (double[]){1.8e9, 1.8e9 + cases[i].span_s}, 2);
+        add_numbers(table, "n", (double[]){1, 2});
+        g_autofree char *svg = draw((Chart){.table = table, .zone = cases[i].zone});
+        assert_contains(svg, cases[i].tick);
+        assert_contains(svg, cases[i].title);
+    }
+}
+
+TEST(charts_with_one_range_line_up) {
+    g_autoptr(Table) table = table_of("x", COLUMN_NUMBERS, UNIT_NONE, (double[]){1, 2, 9}, 3);
+    add_numbers(table, "small", (double[]){1, 2, 3});
+    add_numbers(table, "large", (double[]){1e4, 9e4, 3e4});
+    g_autoptr(Value) range = value_list(column_pick(table_column(table, 0), (guint32[]){0, 1}, 2));
+    for (int i = 0; i < 3; i++) {
+        Chart chart = {.table = table,
+                       .type = i == 2 ? "heatmap" : NULL,
+                       .y = (const char *[]){i ? "large" : "small", NULL},
+                       .x_range = range};
+        assert_script_has(chart, "set lmargin at screen 0.1313\n");
+        assert_script_has(chart, "set xrange [1:2]\n");
+    }
+    assert_refused((Chart){.table = table, .y_range = &(Value){.type = VALUE_TRUTH}}, "a list of two ends");
 }
 
 TEST(mistakes_are_explained) {
@@ -241,6 +351,12 @@ int main(void) {
         cmocka_unit_test(a_million_points_stay_small_and_keep_their_spike),
         cmocka_unit_test(odd_ranges_are_drawn),
         cmocka_unit_test(marks_find_their_axis),
+        cmocka_unit_test(a_sweep_of_two_variables_needs_no_options),
+        cmocka_unit_test(a_logarithmic_axis_keeps_values_that_are_not_positive),
+        cmocka_unit_test(distributions_have_the_right_numbers),
+        cmocka_unit_test(stacks_add_up),
+        cmocka_unit_test(a_time_axis_suits_its_span_and_zone),
+        cmocka_unit_test(charts_with_one_range_line_up),
         cmocka_unit_test(mistakes_are_explained),
         cmocka_unit_test(a_failed_plot_spares_the_others),
         cmocka_unit_test(a_script_does_not_affect_the_next),
