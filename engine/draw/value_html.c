@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "model/format.h"
+#include "model/quantity.h"
 
 #include <math.h>
 
@@ -49,13 +50,37 @@ static void append_percentage(GString *html, double fraction, bool bar) {
 
 typedef struct {
     bool numeric, percentages, bars;
+    QuantityText zero; /* has the unit in which zero is shown */
 } Look;
+
+static bool is_plainly_zero(const Value *cell) {
+    double low = 0, high = 0;
+    if (cell->type != VALUE_QUANTITY || cell->quantity.number != 0)
+        return false;
+    quantity_interval(&cell->quantity, &low, &high);
+    return low == high;
+}
+
+/* Zero has no size to choose a unit by, so it takes that of the first cell that does. */
+static QuantityText text_for_zero(const Column *column, size_t rows) {
+    QuantityText text = {.unit = "", .gap = ""};
+    for (size_t row = 0; row < rows; row++) {
+        g_autoptr(Value) cell = column_get(column, row);
+        if (cell->type != VALUE_QUANTITY)
+            continue;
+        text = quantity_text(&cell->quantity);
+        if (!is_plainly_zero(cell))
+            break;
+    }
+    return text;
+}
 
 static Look look_of(const Column *column, size_t rows) {
     Look look = {.numeric = column_unit(column, &(Unit){0})};
     look.bars = look.percentages = column->type == COLUMN_NUMBERS && column->unit.style == STYLE_PERCENT;
     for (size_t row = 0; look.bars && row < rows; row++)
         look.bars = !(column_number(column, row) < 0 || column_number(column, row) > 1 + 1e-9);
+    look.zero = text_for_zero(column, rows);
     return look;
 }
 
@@ -66,7 +91,10 @@ static void append_cell(GString *html, const Column *column, size_t row, Look lo
     }
     g_autoptr(Value) cell = column_get(column, row);
     g_string_append(html, look.numeric ? "<td class=\"numeric\">" : "<td>");
-    value_append_html(html, cell);
+    if (is_plainly_zero(cell))
+        markup_printf(html, "<span class=\"value\">0%s%s</span>", look.zero.gap, look.zero.unit);
+    else
+        value_append_html(html, cell);
     g_string_append(html, "</td>");
 }
 
