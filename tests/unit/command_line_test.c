@@ -3,6 +3,8 @@
 
 #include "os/command_line.h"
 
+#include <stdbool.h>
+
 static const char *const environment[] = {
     "PATH=/usr/bin:/bin", "n=4", "flags= -a  -b ", "empty=", "glob=/*", "quote=it's", "RANDOM=1", NULL};
 
