@@ -7,6 +7,7 @@ import { Sandbox, block } from "./sandbox.js";
 /** Parameters that make each chapter quick. */
 const small = {
   "01-cpu-profiling.md": "-P requests=40000 -P runs=5",
+  "06-method.md": "-P seconds=0.5 -P glance=0.03 -P mebibytes=20",
 };
 
 for (const name of readdirSync("notebooks").filter((file) => file.startsWith(process.env.CHAPTER ?? ""))) {

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { MODULUS = 65521 };
+
+/* The sum of the bytes, modulo MODULUS. */
+uint32_t checksum(const unsigned char *bytes, size_t length);
