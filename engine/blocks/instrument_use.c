@@ -5,16 +5,16 @@
 #include <math.h>
 
 typedef struct {
-    GArray *launchers;   /* of pid_t */
+    pid_t *launchers;    /* by the index of the trial */
     UseSampler *sampler; /* NULL until the first run */
 } Watching;
 
 static void *open_watching(const Outcome *outcome, const Trials *trials, const Execution *execution) {
-    (void)trials, (void)execution;
+    (void)execution;
     if (!option_is_true(outcome->options, "use"))
         return NULL;
     Watching *watching = g_new0(Watching, 1);
-    watching->launchers = g_array_new(FALSE, FALSE, sizeof(pid_t));
+    watching->launchers = g_new0(pid_t, trials_count(trials));
     return watching;
 }
 
@@ -22,20 +22,24 @@ static void free_watching(void *state) {
     Watching *watching = state;
     if (watching->sampler)
         value_unref(use_finish(watching->sampler));
-    g_array_unref(watching->launchers);
+    g_free(watching->launchers);
     g_free(watching);
 }
 
 static void attach(void *state, Trial *trial, pid_t launcher) {
-    (void)trial;
-    g_array_append_val(((Watching *)state)->launchers, launcher);
+    ((Watching *)state)->launchers[trial->index] = launcher;
 }
 
 static void begin(void *state, Trial *trial) {
-    (void)trial;
     Watching *watching = state;
     if (!watching->sampler)
-        watching->sampler = use_start(watching->launchers);
+        watching->sampler = use_start();
+    use_begin_run(watching->sampler, watching->launchers[trial->index]);
+}
+
+static void end(void *state, Trial *trial, const Exit *exit) {
+    (void)trial, (void)exit;
+    use_end_run(((Watching *)state)->sampler);
 }
 
 /* It goes into the details too, since a block without a name may keep no value. */
@@ -110,6 +114,7 @@ static bool present(const Outcome *outcome, Display *display, GError **error) {
 const Instrument instrument_use = {.open = open_watching,
                                    .attach = attach,
                                    .begin = begin,
+                                   .end = end,
                                    .store = store,
                                    .free = free_watching,
                                    .stand_in = stand_in,

@@ -87,10 +87,9 @@ static void withhold_verdict(Value *value, const char *reason) {
 
 void bottleneck_judge(const Symptoms *symptoms, Value *value) {
     size_t looks = symptoms->runnable + symptoms->blocked + symptoms->asleep;
-    if (!symptoms->largest_rss_bytes || looks < FEWEST_LOOKS) {
-        withhold_verdict(value, looks < FEWEST_LOOKS
-                                    ? "the block ended too soon to tell; make it run for a second or more"
-                                    : "no process of the block's own was seen");
+    if (looks < FEWEST_LOOKS) {
+        withhold_verdict(
+            value, "too few samples saw a process of the block's own; let one run for a second or more");
         return;
     }
     Shares shares = shares_of(symptoms, looks);

@@ -2,21 +2,15 @@
  * over the living, with what each has reaped, misses nothing, however briefly a process lived. */
 #include "measure/census.h"
 
-#include "os/clock.h"
 #include "os/file.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 /* The fields of /proc/PID/stat, as proc(5) numbers them. */
 enum { STATE = 3, MINOR_FAULTS = 10, MAJOR_FAULTS = 12, USER = 14, SYSTEM, THREADS = 20, RSS_PAGES = 24 };
-
-struct Census {
-    GHashTable *left_out; /* a set of pids */
-};
 
 static char *read_thread_file(pid_t pid, pid_t thread, const char *name) {
     char path[64];
@@ -28,35 +22,6 @@ static void list_children(pid_t pid, pid_t thread, GArray *pids) {
     g_autofree char *list = read_thread_file(pid, thread, "children");
     for (char *at = list; at && *at;)
         g_array_append_vals(pids, &(pid_t){(pid_t)strtol(at, &at, 10)}, 1);
-}
-
-/* Gives the first of them, or 0. */
-static pid_t leave_out_children(Census *census, pid_t pid) {
-    g_autoptr(GArray) children = g_array_new(TRUE, FALSE, sizeof(pid_t));
-    list_children(pid, pid, children);
-    for (size_t i = 0; i < children->len; i++)
-        g_hash_table_add(census->left_out, GINT_TO_POINTER(g_array_index(children, pid_t, i)));
-    return g_array_index(children, pid_t, 0);
-}
-
-Census *census_new(const GArray *launchers) {
-    Census *census = g_new(Census, 1);
-    census->left_out = g_hash_table_new(NULL, NULL);
-    leave_out_children(census, getpid());
-    for (size_t i = 0; i < launchers->len; i++) {
-        pid_t launcher = g_array_index(launchers, pid_t, i);
-        /* A shell is its launcher's first child; the others are orphans. */
-        pid_t shell = leave_out_children(census, launcher);
-        leave_out_children(census, shell);
-        g_hash_table_remove(census->left_out, GINT_TO_POINTER(launcher));
-        g_hash_table_remove(census->left_out, GINT_TO_POINTER(shell));
-    }
-    return census;
-}
-
-void census_free(Census *census) {
-    g_hash_table_unref(census->left_out);
-    g_free(census);
 }
 
 /* From STATE on. The name before it may hold any character. */
@@ -72,8 +37,7 @@ static double field(const char *fields, size_t number) {
 static void note_state(pid_t pid, pid_t thread, const char *fields, Headcount *count) {
     if (!fields || count->activity == ACTIVITY_RUNNABLE)
         return;
-    if (fields[0] == 'D')
-        count->activity = ACTIVITY_BLOCKED;
+    count->activity = MAX(count->activity, fields[0] == 'D' ? ACTIVITY_BLOCKED : ACTIVITY_ASLEEP);
     if (fields[0] != 'R')
         return;
     g_autofree char *times_ns = read_thread_file(pid, thread, "schedstat");
@@ -94,8 +58,8 @@ static void count_threads(pid_t pid, Headcount *count, GArray *pending) {
     }
 }
 
-/* Adds its children to PENDING. */
-static void count_process(pid_t pid, Headcount *count, GArray *pending) {
+/* Adds its children to PENDING. Of the launcher, only the totals matter. */
+static void count_process(pid_t pid, bool is_launcher, Headcount *count, GArray *pending) {
     g_autofree char *path = g_strdup_printf("/proc/%d/stat", pid);
     g_autofree char *stat = file_read_kernel(path);
     const char *fields = fields_of(stat);
@@ -107,24 +71,19 @@ static void count_process(pid_t pid, Headcount *count, GArray *pending) {
     count->minor_faults += field(fields, MINOR_FAULTS) + field(fields, MINOR_FAULTS + 1);
     count->major_faults += field(fields, MAJOR_FAULTS) + field(fields, MAJOR_FAULTS + 1);
     count->largest_rss_bytes = fmax(count->largest_rss_bytes, field(fields, RSS_PAGES) * getpagesize());
-    note_state(pid, pid, fields, count);
+    if (!is_launcher)
+        note_state(pid, pid, fields, count);
     if (field(fields, THREADS) > 1)
         count_threads(pid, count, pending);
     else
         list_children(pid, pid, pending);
 }
 
-Headcount census_take(const Census *census) {
-    struct rusage reaped;
-    getrusage(RUSAGE_CHILDREN, &reaped);
-    Headcount count = {.user_s = timeval_s(reaped.ru_utime),
-                       .system_s = timeval_s(reaped.ru_stime),
-                       .minor_faults = (double)reaped.ru_minflt,
-                       .major_faults = (double)reaped.ru_majflt};
+Headcount census_take(pid_t launcher) {
+    Headcount count = {0};
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(pid_t));
-    list_children(getpid(), getpid(), pending);
+    g_array_append_val(pending, launcher);
     for (size_t i = 0; i < pending->len; i++)
-        if (!g_hash_table_contains(census->left_out, GINT_TO_POINTER(g_array_index(pending, pid_t, i))))
-            count_process(g_array_index(pending, pid_t, i), &count, pending);
+        count_process(g_array_index(pending, pid_t, i), i == 0, &count, pending);
     return count;
 }

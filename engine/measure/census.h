@@ -1,4 +1,4 @@
-/* What the processes that the engine has started are doing, from /proc/PID. */
+/* What the processes under a launcher are doing, from /proc/PID. */
 #pragma once
 
 #include <glib.h>
@@ -6,6 +6,7 @@
 
 /* The most active state of any of their threads. */
 typedef enum {
+    ACTIVITY_NONE,     /* there is no process */
     ACTIVITY_ASLEEP,   /* all wait for a lock, a timer, a pipe, the network or a child */
     ACTIVITY_BLOCKED,  /* one is in uninterruptible sleep, nearly always for a disk */
     ACTIVITY_RUNNABLE, /* one is on a processor, or in the queue for one */
@@ -20,12 +21,4 @@ typedef struct {
     double ran_s, queued_s; /* the life so far of a thread that is runnable; 0 if none is */
 } Headcount;
 
-typedef struct Census Census;
-
-/* Leaves out what is running already, such as servers, with all that it will start. The exceptions are
- * LAUNCHERS, of pid_t, and the shell that one of them may be running: their new children count. */
-Census *census_new(const GArray *launchers);
-void census_free(Census *census);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Census, census_free)
-
-Headcount census_take(const Census *census);
+Headcount census_take(pid_t launcher);

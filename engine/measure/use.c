@@ -15,12 +15,14 @@ static const double shortest_interval_s = 0.2;
 
 struct UseSampler {
     UseLog log;
-    Census *census;
     Resources *resources;
-    Headcount own;
-    int64_t start_ns;
+    int64_t start_ns, run_start_ns;
     GAsyncQueue *stop;
     GThread *thread;
+    GMutex lock;    /* of the three below */
+    pid_t launcher; /* 0 between runs */
+    Headcount last; /* the launcher's highest totals so far */
+    Headcount own;  /* the totals of all runs */
 };
 
 void use_log_add(UseLog *log, const UseSample *sample) {
@@ -37,21 +39,50 @@ void use_log_add(UseLog *log, const UseSample *sample) {
     g_array_append_vals(log->samples, sample, 1);
 }
 
-/* A process that is reaped in the middle of a census is missed once, so totals are kept from falling. */
-static void look(UseSampler *sampler) {
-    Headcount now = census_take(sampler->census), *own = &sampler->own;
-    *own = (Headcount){fmax(own->user_s, now.user_s),
-                       fmax(own->system_s, now.system_s),
-                       fmax(own->minor_faults, now.minor_faults),
-                       fmax(own->major_faults, now.major_faults),
-                       fmax(own->largest_rss_bytes, now.largest_rss_bytes),
-                       now.activity,
-                       now.ran_s,
-                       now.queued_s};
+/* A process that is reaped in the middle of a census is missed once, so a fall is not believed. */
+static void advance(double *total, double *last, double now) {
+    *total += fmax(0, now - *last);
+    *last = fmax(*last, now);
 }
 
-static void add_sample(UseSampler *sampler, double time_s) {
-    use_log_add(&sampler->log, &(UseSample){time_s, resources_read(sampler->resources), sampler->own});
+/* The caller holds the lock. */
+static Headcount count_own(UseSampler *sampler) {
+    Headcount now = sampler->launcher ? census_take(sampler->launcher) : (Headcount){0};
+    Headcount *own = &sampler->own, *last = &sampler->last;
+    advance(&own->user_s, &last->user_s, now.user_s);
+    advance(&own->system_s, &last->system_s, now.system_s);
+    advance(&own->minor_faults, &last->minor_faults, now.minor_faults);
+    advance(&own->major_faults, &last->major_faults, now.major_faults);
+    own->largest_rss_bytes = fmax(own->largest_rss_bytes, now.largest_rss_bytes);
+    return now;
+}
+
+/* Gives the totals so far. */
+static Headcount look(UseSampler *sampler) {
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sampler->lock);
+    Headcount now = count_own(sampler);
+    sampler->log.seen[now.activity]++;
+    sampler->log.ran_s += now.ran_s;
+    sampler->log.queued_s += now.queued_s;
+    return sampler->own;
+}
+
+void use_begin_run(UseSampler *sampler, pid_t launcher) {
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sampler->lock);
+    sampler->launcher = launcher;
+    sampler->last = census_take(launcher);
+    sampler->run_start_ns = clock_now_ns();
+}
+
+void use_end_run(UseSampler *sampler) {
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sampler->lock);
+    sampler->log.runs_s += clock_since_s(sampler->run_start_ns);
+    count_own(sampler);
+    sampler->launcher = 0;
+}
+
+static void add_sample(UseSampler *sampler, double time_s, Headcount own) {
+    use_log_add(&sampler->log, &(UseSample){time_s, resources_read(sampler->resources), own});
 }
 
 static double thread_cpu_s(void) {
@@ -64,32 +95,27 @@ static double thread_cpu_s(void) {
  * weight: how late the sampler wakes depends on what the processes are doing. */
 static void *keep_sampling(void *data) {
     UseSampler *sampler = data;
-    UseLog *log = &sampler->log;
     Random random = {clock_now_ns()};
     double rest_s = shortest_rest_s, sampled_s = 0;
     while (!g_async_queue_timeout_pop(sampler->stop, (guint64)(rest_s * 1e6))) {
-        look(sampler);
-        log->seen[sampler->own.activity]++;
-        log->ran_s += sampler->own.ran_s;
-        log->queued_s += sampler->own.queued_s;
+        Headcount own = look(sampler);
         double now_s = clock_since_s(sampler->start_ns);
         if (now_s - sampled_s >= fmax(shortest_interval_s, now_s / MOST_USE_SAMPLES))
-            add_sample(sampler, sampled_s = now_s);
+            add_sample(sampler, sampled_s = now_s, own);
         rest_s = fmax(shortest_rest_s, thread_cpu_s() / share_of_a_core - now_s) +
                  shortest_rest_s * (double)random_below(&random, 1000) / 1000;
     }
-    log->cost_s = thread_cpu_s();
+    sampler->log.cost_s = thread_cpu_s();
     return NULL;
 }
 
-UseSampler *use_start(const GArray *launchers) {
+UseSampler *use_start(void) {
     UseSampler *sampler = g_new(UseSampler, 1);
     *sampler = (UseSampler){.log.samples = g_array_new(FALSE, FALSE, sizeof(UseSample)),
-                            .census = census_new(launchers),
                             .resources = resources_new("/"),
                             .stop = g_async_queue_new()};
-    look(sampler);
-    add_sample(sampler, 0);
+    g_mutex_init(&sampler->lock);
+    add_sample(sampler, 0, sampler->own);
     sampler->start_ns = clock_now_ns();
     sampler->thread = g_thread_new("use", keep_sampling, sampler);
     return sampler;
@@ -104,12 +130,11 @@ Value *use_finish(UseSampler *sampler) {
     const UseSample *last = &g_array_index(samples, UseSample, samples->len - 1);
     if (samples->len > 1 && end_s - last->time_s < shortest_interval_s / 2)
         g_array_set_size(samples, samples->len - 1);
-    look(sampler);
-    add_sample(sampler, end_s);
+    add_sample(sampler, end_s, sampler->own);
     Value *value = use_value(&sampler->log);
     g_async_queue_unref(sampler->stop);
     resources_free(sampler->resources);
-    census_free(sampler->census);
+    g_mutex_clear(&sampler->lock);
     g_free(sampler);
     return value;
 }

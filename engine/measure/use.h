@@ -16,6 +16,7 @@ typedef struct {
     GArray *samples;         /* of UseSample: at least the start and the end */
     size_t seen[ACTIVITIES]; /* how many looks found the processes in each state */
     double ran_s, queued_s;  /* the sums of those in each look's Headcount */
+    double runs_s;           /* the time from the beginning of each run to its end */
     double cost_s;           /* the sampler's own CPU time */
 } UseLog;
 
@@ -30,7 +31,10 @@ Value *use_value(const UseLog *log);
 
 typedef struct UseSampler UseSampler;
 
-/* Samples on a thread of its own. LAUNCHERS are as for census_new. */
-UseSampler *use_start(const GArray *launchers);
+/* Samples the machine, on a thread of its own. */
+UseSampler *use_start(void);
+/* From one call to the other, the processes under LAUNCHER are the block's own. */
+void use_begin_run(UseSampler *sampler, pid_t launcher);
+void use_end_run(UseSampler *sampler);
 /* Frees SAMPLER, and gives the use_value of its log. */
 Value *use_finish(UseSampler *sampler);

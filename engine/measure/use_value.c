@@ -92,7 +92,7 @@ static void add_interval(Table *series, Interval interval) {
 Value *use_value(const UseLog *log) {
     const UseSample *samples = (const UseSample *)log->samples->data;
     Interval all = {samples, samples + log->samples->len - 1};
-    Symptoms symptoms = {.wall_s = GROWTH(all, time_s),
+    Symptoms symptoms = {.wall_s = log->runs_s,
                          .user_s = GROWTH(all, own.user_s),
                          .system_s = GROWTH(all, own.system_s),
                          .minor_faults = GROWTH(all, own.minor_faults),
@@ -109,7 +109,7 @@ Value *use_value(const UseLog *log) {
     value_set(use, "user", value_number(symptoms.user_s, UNIT_SECONDS));
     value_set(use, "system", value_number(symptoms.system_s, UNIT_SECONDS));
     value_set(use, "faults", value_number(symptoms.minor_faults + symptoms.major_faults, UNIT_NONE));
-    value_set(use, "cost", value_number(log->cost_s / symptoms.wall_s, UNIT_PERCENT));
+    value_set(use, "cost", value_number(log->cost_s / GROWTH(all, time_s), UNIT_PERCENT));
     Table *series = table_new();
     for (const UseSample *sample = all.from; sample < all.to; sample++)
         add_interval(series, (Interval){sample, sample + 1});

@@ -37,6 +37,13 @@ test("short-lived children count, and their faults do not make a script memory-b
   assert.ok(Math.abs(sandbox.value("forks.use.faults / forks.loop.faults").value - 1) < 0.05);
 });
 
+test("the time of `prepare` is not the block's", () => {
+  const body = "#| prepare: sleep 1\nbusy: ./b 0.7";
+  const sandbox = new Sandbox({ "nb.md": build("b") + block("bench spin use=true runs=2 warmup=0", body) });
+  sandbox.copy("subjects/06-method").expect("perfnote run nb.md");
+  assert.ok(sandbox.value("spin.use.asleep").value < 0.2);
+});
+
 test("an event is a column, and a misspelt one is located", () => {
   const sandbox = new Sandbox({
     "nb.md": block('bench work events="page-faults,major-faults" runs=5', "idle: true"),
