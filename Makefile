@@ -6,7 +6,7 @@ CFLAGS ?= -O2 -g
 OUT ?= out
 JOBS := $(shell nproc)
 
-LIBRARIES := glib-2.0 jansson yaml-0.1 libxml-2.0 libcmark-gfm libdw libelf libxxhash zlib
+LIBRARIES := glib-2.0 jansson yaml-0.1 libxml-2.0 libcmark-gfm libdw libelf libxxhash zlib cminpack
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes -Wmissing-prototypes
 DIALECT := -std=gnu17 -D_GNU_SOURCE -Iengine -DPERFNOTE_VERSION='"$(VERSION)"'
 # Each is asked of pkg-config once, and only when needed: `make demo` may first have to install it.

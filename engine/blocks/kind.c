@@ -5,12 +5,12 @@
 #include <math.h>
 
 extern const Kind kind_c, kind_sh, kind_bench, kind_profile, kind_data, kind_gnuplot, kind_calc, kind_check,
-    kind_expect, kind_table, kind_chart, kind_flame, kind_question, kind_answer, kind_solution;
+    kind_expect, kind_table, kind_chart, kind_flame, kind_scaling, kind_question, kind_answer, kind_solution;
 
 const Kind *const kinds[] = {
-    &kind_c,        &kind_sh,     &kind_bench,    &kind_profile, &kind_data,  &kind_gnuplot,
-    &kind_calc,     &kind_check,  &kind_expect,   &kind_table,   &kind_chart, &kind_flame,
-    &kind_question, &kind_answer, &kind_solution, NULL,
+    &kind_c,       &kind_sh,       &kind_bench,  &kind_profile,  &kind_data,  &kind_gnuplot,
+    &kind_calc,    &kind_check,    &kind_expect, &kind_table,    &kind_chart, &kind_flame,
+    &kind_scaling, &kind_question, &kind_answer, &kind_solution, NULL,
 };
 
 static const Option executing_options[] = {

@@ -4,6 +4,7 @@
 #include "blocks/front_matter.h"
 #include "model/column.h"
 #include "os/command_line.h"
+#include "os/machine.h"
 
 #include <math.h>
 
@@ -85,6 +86,10 @@ void placement_free(Placement *placement) {
     g_free(placement->folder);
     g_strfreev(placement->environment);
     g_free(placement);
+}
+
+int placement_processors(const Placement *placement) {
+    return placement->pinned ? CPU_COUNT(&placement->cpus) : machine_cpus();
 }
 
 Command placement_command(const Placement *placement) {

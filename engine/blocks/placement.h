@@ -14,6 +14,9 @@ Placement *placement_new(Shell *shell, const Point *point, GError **error);
 void placement_free(Placement *placement);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Placement, placement_free)
 
+/* How many processors its commands can use. */
+int placement_processors(const Placement *placement);
+
 /* A command without arguments, which is valid as long as PLACEMENT. */
 Command placement_command(const Placement *placement);
 /* Prepares the command LINE. Without shell syntax, it runs without a shell. */

@@ -1,6 +1,7 @@
 #include "blocks/trials.h"
 
 #include "blocks/instrument.h"
+#include "calc/scaling.h"
 #include "measure/rounds.h"
 #include "os/task.h"
 
@@ -175,6 +176,13 @@ static bool add_row(const Trials *trials, const Trial *trial, Table *table, GErr
     return true;
 }
 
+static int most_processors(const Trials *trials) {
+    int most = 0;
+    for (size_t i = 0; i < trials_count(trials); i++)
+        most = MAX(most, placement_processors(trials_at(trials, i)->placement));
+    return most;
+}
+
 static bool store(Trials *trials, GError **error) {
     g_autoptr(Value) value = value_table(table_new());
     for (size_t i = 0; i < trials_count(trials); i++)
@@ -185,6 +193,7 @@ static bool store(Trials *trials, GError **error) {
         if (watcher->instrument->store)
             watcher->instrument->store(watcher->state, value, trials->result->details);
     }
+    value_set(value, SCALING_PROCESSORS, value_number(most_processors(trials), UNIT_NONE));
     trials->result->value = g_steal_pointer(&value);
     return true;
 }

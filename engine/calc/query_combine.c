@@ -68,6 +68,20 @@ static bool append_table(Table *table, const Table *from, const char *source, si
     return true;
 }
 
+/* A number known of a whole table, such as its processors, holds for a stack if all its parts agree. */
+static void keep_shared_facts(Value *stack, const Value *part, bool is_first) {
+    const Value *known = is_first ? part : stack;
+    for (size_t i = 0; i < value_field_count(known); i++) {
+        const Field *fact = value_field(known, i);
+        if (fact->value->type != VALUE_QUANTITY)
+            continue;
+        bool agree = value_get_number(part, fact->name) == fact->value->quantity.number;
+        value_set(stack, fact->name,
+                  agree ? value_ref(fact->value)
+                        : value_unavailable(CAUSE_UNMEASURED, "the tables differ in it"));
+    }
+}
+
 Value *query_stack(const Call *call, GError **error) {
     g_autoptr(Value) result = value_table(table_new());
     g_autoptr(Value) missing = NULL;
@@ -82,6 +96,7 @@ Value *query_stack(const Call *call, GError **error) {
         }
         rows += table_rows(part.table);
         result->open |= part.source->open;
+        keep_shared_facts(result, part.source, i == 0);
         if (!missing)
             missing = g_steal_pointer(&part.missing);
     }

@@ -41,11 +41,19 @@ static void write_digits(char text[static 40], double number, int last) {
     }
 }
 
+static bool is_whole(double number) {
+    return fabs(number - round(number)) < 1e-7;
+}
+
 /* Where the digits of a number without an interval stop. An exact one drops trailing zeros. */
 static int last_power_alone(double number, bool exact) {
     int last = MIN(0, leading_power(number, USUAL_DIGITS) - (USUAL_DIGITS - 1));
     while (last < 0 && (exact || number == round(number)) && fmod(round(number / pow(10, last)), 10) == 0)
         last++;
+    /* 500.5 is not 500: a short exact number is not cut at its point. */
+    for (int decimals = 1; exact && fabs(number) >= 100 && fabs(number) < 1e5 && decimals <= 2; decimals++)
+        if (is_whole(number * pow(10, decimals)) && !is_whole(number))
+            return -decimals;
     /* 99.96% is not all, and 1.0004 is not 1: an exact number keeps the digit that tells them apart. */
     double rounded = round(number / pow(10, last)) * pow(10, last);
     bool looks_round = rounded == 1 || rounded == 100;

@@ -252,12 +252,21 @@ TEST(the_working_shows_each_step_once) {
 }
 
 TEST(the_formula_shown_is_the_formula_computed) {
+    static const char *const calls[] = {"amdahl(fraction, factor)",      "gustafson(fraction, n)",
+                                        "parallel_fraction(speedup, n)", "karp_flatt(speedup, n)",
+                                        "usl(alpha, beta, n)",           "bdp(rate, rtt)"};
+    g_autoptr(Value) numbers = expression_value(
+        "{fraction: 0.7, factor: 3, n: 4, speedup: 3.29, alpha: 0.1, beta: 0.01, rate: 8/s, rtt: 2 s}", start,
+        scope, NULL);
     g_autoptr(Scope) given = scope_new(NULL);
-    scope_set(given, "fraction", value_number(0.7, UNIT_NONE));
-    scope_set(given, "factor", value_number(3, UNIT_NONE));
-    g_autoptr(Value) shown = expression_value(function_find("amdahl", NULL)->formulas[0], start, given, NULL);
-    g_autoptr(Value) computed = expression_value("amdahl(fraction, factor)", start, given, NULL);
-    assert_near(shown->quantity.number, computed->quantity.number, 1e-12);
+    for (size_t i = 0; i < value_field_count(numbers); i++)
+        scope_set(given, value_field(numbers, i)->name, value_ref(value_field(numbers, i)->value));
+    for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
+        g_autofree char *name = g_strndup(calls[i], strcspn(calls[i], "("));
+        g_autoptr(Value) shown = expression_value(function_find(name, NULL)->formulas[0], start, given, NULL);
+        g_autoptr(Value) computed = expression_value(calls[i], start, given, NULL);
+        assert_near(shown->quantity.number, computed->quantity.number, 1e-12);
+    }
 }
 
 int main(void) {

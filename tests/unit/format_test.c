@@ -37,6 +37,8 @@ TEST(exact_numbers_get_a_sensible_unit) {
 
 TEST(nearly_all_is_not_all) {
     assert_new_string(format_number(0.9996, UNIT_PERCENT), "99.96%");
+    assert_new_string(format_number(500.5, UNIT_NONE), "500.5");
+    assert_new_string(format_number(1000.0 / 3, UNIT_NONE), "333");
     assert_new_string(format_number(1.0004, UNIT_NONE), "1.0004");
     assert_new_string(format_number(0.99951, UNIT_NONE), "0.9995");
 }

@@ -84,6 +84,18 @@ TEST(equal_shares_of_one_profile_are_rarely_called_different) {
     assert_in_range(different, 6, 24);
 }
 
+TEST(an_interval_covers_the_true_share) {
+    Random random = {2};
+    g_autoptr(Scope) scope = scope_new(NULL);
+    int covered = 0;
+    for (int trial = 0; trial < 500; trial++) {
+        scope_set(scope, "p", draw_profile(&random, 10));
+        g_autoptr(Value) verdict = expression_value("share(p, '3') == 10%", (Place){0}, scope, NULL);
+        covered += verdict->truth.verdict == VERDICT_INCONCLUSIVE;
+    }
+    assert_near(covered / 5.0, 95, 3);
+}
+
 TEST(selection_agrees_with_sorting) {
     Random random = {1};
     for (size_t count = 1; count <= 200; count++) {
@@ -122,6 +134,7 @@ int main(void) {
         cmocka_unit_test(a_true_difference_is_found),
         cmocka_unit_test(other_statistics_of_runs_are_covered),
         cmocka_unit_test(equal_shares_of_one_profile_are_rarely_called_different),
+        cmocka_unit_test(an_interval_covers_the_true_share),
         cmocka_unit_test(selection_agrees_with_sorting),
         cmocka_unit_test(fixed_samples_give_known_answers),
         cmocka_unit_test(random_numbers_have_the_right_moments),
