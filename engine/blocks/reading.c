@@ -71,11 +71,11 @@ static void show_rows(Display *display, const Table *table, const View *view) {
     display_table(display, view->caption, value_table(shown), view->rows ?: USUAL_ROWS);
 }
 
-static void show_fields(Display *display, const Value *value, const char *caption) {
+static void show_fields(Display *display, const Value *value, const char *const *names, const char *caption) {
     g_autoptr(Table) table = table_new();
     for (size_t i = 0; i < value_field_count(value); i++) {
         const Field *field = value_field(value, i);
-        if (field->value->type > VALUE_INSTANT)
+        if (field->value->type > VALUE_INSTANT || (names && !g_strv_contains(names, field->name)))
             continue;
         g_autoptr(Value) row = value_record();
         value_set(row, "name", value_text(field->name));
@@ -117,7 +117,7 @@ bool display_reading(Display *display, const Value *value, const Value *about, G
     else if (value->type == VALUE_TABLE)
         show_summary(display, value->table);
     if (value->type != VALUE_PROFILE)
-        show_fields(display, value_get(value, "total") ?: value,
+        show_fields(display, value_get(value, "total") ?: value, view.columns,
                     value->type == VALUE_RECORD ? view.caption : "The whole run.");
     if (view.note)
         display_add(display, EXHIBIT_NOTE, NULL, view.note);

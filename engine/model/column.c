@@ -78,6 +78,11 @@ ColumnType column_packing(const Value *cell) {
                                          : COLUMN_CELLS;
 }
 
+/* A share among counts would be shown as a count, and a count among shares as a percentage. */
+static bool shares_packing(Unit a, Unit b) {
+    return unit_same_dimension(a, b) && (a.style == STYLE_PERCENT) == (b.style == STYLE_PERCENT);
+}
+
 static void unpack(Column *column) {
     Column cells;
     column_init(&cells, COLUMN_CELLS, UNIT_NONE);
@@ -95,7 +100,7 @@ void column_add(Column *column, Value *cell) {
         column_clear(column);
         column_init(column, packing, unit);
     }
-    if (column->type != COLUMN_CELLS && (column->type != packing || !unit_same_dimension(unit, column->unit)))
+    if (column->type != COLUMN_CELLS && (column->type != packing || !shares_packing(unit, column->unit)))
         unpack(column);
     if (column->type == COLUMN_CELLS) {
         g_ptr_array_add(column->cells, g_steal_pointer(&owned));

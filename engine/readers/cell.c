@@ -5,22 +5,25 @@
 
 enum { LONGEST_NUMERAL = 64, EXACT_DIGITS = 15 };
 
+/* The first bytes, without ASCII's case bit, spare most comparisons. */
 static bool is_among(const char *text, const char *const *words) {
     for (; *words; words++)
-        if (g_ascii_strcasecmp(text, *words) == 0)
+        if ((*text | 0x20) == (**words | 0x20) && g_ascii_strcasecmp(text, *words) == 0)
             return true;
     return false;
 }
 
 /* The length of the space at TEXT, breaking or not, or 0. */
 static size_t space_at(const char *text) {
-    if (*text == ' ')
-        return 1;
+    if ((unsigned char)*text < 0x80)
+        return *text == ' ';
     return g_str_has_prefix(text, "\u00A0") ? 2 : g_str_has_prefix(text, "\u202F") ? 3 : 0;
 }
 
 /* The length of the separator at TEXT, if exactly three digits follow it; otherwise 0. */
 static size_t group_at(const char *text, char separator) {
+    if (!*text)
+        return 0;
     size_t length = *text == separator || *text == '\'' ? 1
                     : g_str_has_prefix(text, "’")       ? 3
                                                         : space_at(text);
@@ -88,6 +91,10 @@ static bool parse_number(const char *text, Cell *cell) {
         cell->under[convention] = minus ? -number : number;
         if (!isnan(number))
             cell->unit = end + space_at(end);
+        if (convention == POINT && !strpbrk(text, ".,")) {
+            cell->under[COMMA] = cell->under[POINT];
+            break;
+        }
     }
     return cell->unit != NULL;
 }

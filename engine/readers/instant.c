@@ -70,7 +70,7 @@ static bool take_date(const char **text, double under[CONVENTIONS]) {
 
 static bool take_word(const char **text, const char *word) {
     const char *start = *text + (**text == ' ');
-    bool found = g_ascii_strncasecmp(start, word, strlen(word)) == 0;
+    bool found = (*start | 0x20) == (*word | 0x20) && g_ascii_strncasecmp(start, word, strlen(word)) == 0;
     *text = found ? start + strlen(word) : *text;
     return found;
 }

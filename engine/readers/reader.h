@@ -9,7 +9,7 @@
  * fields, and a table without a CAPTION only a summary of its columns, since its rows may be private. */
 typedef struct {
     const char *caption;
-    const char *const *columns; /* of a table, those to show, ending with NULL; NULL for all */
+    const char *const *columns; /* the columns and fields to show, ending with NULL; NULL for all */
     size_t rows;                /* the most to show; 0 for the usual number */
     const char *note;           /* on how such numbers come about */
 } View;

@@ -197,8 +197,9 @@ static bool recognise_callgrind(const char *head) {
            recognise_cachegrind(head);
 }
 
-static const char *const shown[] = {TABLE_LABEL, "share",     "inclusive",  "calls",         "instructions",
-                                    "data_refs", "d1_misses", "lld_misses", "branch_misses", NULL};
+static const char *const shown[] = {TABLE_LABEL,    "share",         "inclusive", "calls",
+                                    "instructions", "data_refs",     "d1_misses", "d1_miss_rate",
+                                    "lld_misses",   "branch_misses", NULL};
 static const char caption[] = "Simulated counts.";
 static const char note[] =
     "These counts are simulated by valgrind, on a simple model of caches and branches. They "

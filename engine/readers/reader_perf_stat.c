@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#define COUNT "^ *(?<count><not [a-z]+>|\\d+(?:[^\\w\\s]{1,3}\\d+| \\d{3})*)"
+#define COUNT "^ *(?<count><not [a-z]+>|\\d+(?:[.,'\\x80-\\xFF]{1,3}\\d+| \\d{3})*)"
 
 static const char text_pattern[] =
     COUNT " +(?:(?<unit>msec|ns|us|Joules|MiB|Bytes) +)?(?<event>[A-Za-z]\\S*)"
