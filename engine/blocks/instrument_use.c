@@ -62,13 +62,14 @@ static bool stand_in(Outcome *outcome, GError **error) {
 static void present_verdict(const Value *use, Display *display) {
     const Value *verdict = value_get(use, "verdict");
     const char *evidence = value_get_text(use, "evidence");
-    g_autofree char *text = NULL;
-    if (verdict && verdict->type == VALUE_TEXT && evidence)
-        text = g_strdup_printf("Verdict: %s. %s", verdict->text, evidence);
-    else if (verdict && verdict->type == VALUE_UNAVAILABLE)
-        text = g_strdup_printf("No verdict: %s.", verdict->unavailable.reason);
-    if (text)
-        display_add(display, EXHIBIT_NOTE, NULL, text);
+    if (verdict && verdict->type == VALUE_TEXT && evidence) {
+        g_autofree char *html =
+            g_markup_printf_escaped("<p><strong>Verdict: %s.</strong> %s</p>", verdict->text, evidence);
+        display_add(display, EXHIBIT_MARKUP, NULL, html);
+    } else if (verdict && verdict->type == VALUE_UNAVAILABLE) {
+        g_autofree char *note = g_strdup_printf("No verdict: %s.", verdict->unavailable.reason);
+        display_add(display, EXHIBIT_NOTE, NULL, note);
+    }
 }
 
 static double peak_of(const Table *series, const char *name) {
