@@ -72,11 +72,16 @@ static const char *judge(const Symptoms *symptoms, Shares shares, GString *evide
     return "wait-bound";
 }
 
+/* To a hundredth, since there are seldom many more looks than that. */
+static Value *share_value(double share) {
+    return value_number(round(100 * share) / 100, UNIT_PERCENT);
+}
+
 static void set_shares(Value *value, Shares shares) {
-    value_set(value, "running", value_number(shares.running, UNIT_PERCENT));
-    value_set(value, "queued", value_number(shares.queued, UNIT_PERCENT));
-    value_set(value, "blocked", value_number(shares.blocked, UNIT_PERCENT));
-    value_set(value, "asleep", value_number(shares.asleep, UNIT_PERCENT));
+    value_set(value, "running", share_value(shares.running));
+    value_set(value, "queued", share_value(shares.queued));
+    value_set(value, "blocked", share_value(shares.blocked));
+    value_set(value, "asleep", share_value(shares.asleep));
 }
 
 static void withhold_verdict(Value *value, const char *reason) {
@@ -89,7 +94,7 @@ void bottleneck_judge(const Symptoms *symptoms, Value *value) {
     size_t looks = symptoms->runnable + symptoms->blocked + symptoms->asleep;
     if (looks < FEWEST_LOOKS) {
         withhold_verdict(
-            value, "too few samples saw a process of the block's own; let one run for a second or more");
+            value, "too few samples saw a process of the block's own; let it run for longer");
         return;
     }
     Shares shares = shares_of(symptoms, looks);

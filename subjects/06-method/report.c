@@ -7,7 +7,8 @@
 
 enum { BUFFER_BYTES = 1 << 20 };
 
-__attribute__((noinline)) static void fill(unsigned char *bytes, size_t length, size_t seed) {
+/* Not static: the compiler would then make a copy under another name, which gprof overlooks. */
+__attribute__((noinline)) void fill(unsigned char *bytes, size_t length, size_t seed) {
     for (size_t i = 0; i < length; i++)
         bytes[i] = (unsigned char)((i ^ seed) * (i >> 9));
 }

@@ -5,5 +5,6 @@
 
 enum { MODULUS = 65521 };
 
+void fill(unsigned char *bytes, size_t length, size_t seed);
 /* The sum of the bytes, modulo MODULUS. */
 uint32_t checksum(const unsigned char *bytes, size_t length);
