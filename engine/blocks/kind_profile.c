@@ -1,7 +1,9 @@
 /* {profile}: samples a command's call stacks. */
 #include "blocks/annotate.h"
+#include "blocks/instrument.h"
 #include "blocks/placement.h"
 #include "measure/readings.h"
+#include "measure/use.h"
 #include "model/format.h"
 #include "model/profile_table.h"
 #include "model/random.h"
@@ -64,7 +66,22 @@ static bool compute(Outcome *outcome, Scope *scope, GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
         readings_add(readings, counts[i], 0, UNIT_NONE);
     readings_stand_in(readings, outcome->value);
-    return true;
+    return instruments_stand_in(outcome, error);
+}
+
+/* Gives DETAILS the field `use`, if that option asks for it. */
+static bool run_watched(const Outcome *outcome, Process *process, int64_t deadline_ns, Exit *exit,
+                        Value *details, GError **error) {
+    UseSampler *use = option_is_true(outcome->options, "use") ? use_start() : NULL;
+    if (use)
+        use_begin_run(use, process_launcher(process));
+    process_start(process);
+    bool ended = process_wait(process, deadline_ns, exit, error);
+    if (use) {
+        use_end_run(use);
+        value_set(details, "use", use_finish(use));
+    }
+    return ended;
 }
 
 static bool execute(const Outcome *outcome, Execution *execution, Result *result, GError **error) {
@@ -83,9 +100,8 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
         return false;
     }
     execution_begin_work(execution);
-    process_start(process);
     Exit exit;
-    bool ended = process_wait(process, execution->deadline_ns, &exit, error);
+    bool ended = run_watched(outcome, process, execution->deadline_ns, &exit, result->details, error);
     result->output = capture_transcript(capture);
     if (!ended)
         return false;
@@ -95,6 +111,8 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
     g_autoptr(Readings) readings = readings_new();
     readings_add_exit(readings, &exit);
     readings_store(readings, result->value, execution->origin, "");
+    if (value_get(result->details, "use"))
+        value_set(result->value, "use", value_ref(value_get(result->details, "use")));
     if (hotspots)
         annotate_record(outcome, execution, hotspots, result);
     return exit_check(&exit, error);
@@ -145,7 +163,6 @@ static void add_time_warnings(Display *display, const Value *profile) {
 }
 
 static bool present(const Outcome *outcome, Display *display, GError **error) {
-    (void)error;
     display_output(display, outcome);
     const Value *value = outcome_value(outcome, VALUE_PROFILE);
     if (!value)
@@ -165,7 +182,7 @@ static bool present(const Outcome *outcome, Display *display, GError **error) {
         add_event_warnings(display, value);
     else
         add_time_warnings(display, value);
-    return true;
+    return instruments_present(outcome, display, error);
 }
 
 const Kind kind_profile = {.name = "profile",
@@ -173,7 +190,7 @@ const Kind kind_profile = {.name = "profile",
                            .role = ROLE_EXECUTES,
                            .language = "sh",
                            .only_measures = true,
-                           .options = {options, placement_options},
+                           .options = {options, placement_options, instrument_options},
                            .compute = compute,
                            .execute = execute,
                            .present = present};

@@ -93,8 +93,7 @@ static void withhold_verdict(Value *value, const char *reason) {
 void bottleneck_judge(const Symptoms *symptoms, Value *value) {
     size_t looks = symptoms->runnable + symptoms->blocked + symptoms->asleep;
     if (looks < FEWEST_LOOKS) {
-        withhold_verdict(
-            value, "too few samples saw a process of the block's own; let it run for longer");
+        withhold_verdict(value, "too few samples saw a process of the block's own; let it run for longer");
         return;
     }
     Shares shares = shares_of(symptoms, looks);

@@ -44,6 +44,13 @@ test("the time of `prepare` is not the block's", () => {
   assert.ok(sandbox.value("spin.use.asleep").value < 0.2);
 });
 
+test("a profile takes `use` too", () => {
+  const sandbox = new Sandbox({ "nb.md": block("profile nap use=true", "sleep 1.5") });
+  sandbox.expect("perfnote run nb.md");
+  assert.equal(sandbox.value("nap.use.verdict"), "wait-bound");
+  assert.match(sandbox.pageText(), /Verdict: wait-bound/);
+});
+
 test("an event is a column, and a misspelt one is located", () => {
   const sandbox = new Sandbox({
     "nb.md": block('bench work events="page-faults,major-faults" runs=5', "idle: true"),
