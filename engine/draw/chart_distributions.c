@@ -232,16 +232,20 @@ bool chart_draw_percentiles(GString *script, ChartData *data, GError **error) {
     g_string_append(script, "set grid xtics ytics\n");
     g_autoptr(GString) rows = g_string_new(NULL);
     Layers layers = layers_begin(script);
-    int steps = (int)MIN(CHART_WIDTH_PX / 2, MOST_VERTICES / samples->len);
+    int steps = (int)MIN(CHART_WIDTH_PX / 2, MOST_VERTICES / MAX(samples->len, 1));
     for (guint i = 0; i < samples->len; i++) {
         const Sample *sample = sample_at(samples, i);
         for (int step = 0; sample->length && step <= steps; step++) {
             double at = nines_of(sample) * step / steps;
-            double value =
-                sample_quantile(sample, step == steps && sample->count <= 1e6 ? 1 : 1 - pow(10, -at));
+            double value = sample_quantile(sample, 1 - pow(10, -at));
             g_string_append_printf(rows, "%.4f %.16g\n", at, axis_place(&data->y, value));
         }
         add_line(&layers, rows, i);
+        if (sample->length)
+            g_string_printf(rows, "%.4f %.16g\n",
+                            g_array_index(data->x.ticks, Tick, data->x.ticks->len - 1).at,
+                            axis_place(&data->y, sample_quantile(sample, 1)));
+        layers_add(&layers, rows, "with points lt %d pt %d ps 0.7", chart_colour(i), chart_point_type(i));
     }
     layers_end(&layers);
     return true;

@@ -232,6 +232,7 @@ TEST(distributions_have_the_right_numbers) {
         assert_script_has((Chart){.table = table, .type = "cdf"},
                           "\n2 0.250000\n2 0.750000\n3 0.750000\n3 1.000000\n");
         assert_script_has((Chart){.table = table, .type = "percentile"}, "\n0.3010 2\n");
+        assert_script_has((Chart){.table = table, .type = "percentile"}, "END\n1.1500 3\nEND");
     }
     g_autoptr(Table) tailed = table_of("n", COLUMN_NUMBERS, UNIT_NONE, (double[]){1, 2, 3, 4, 50}, 5);
     assert_script_has((Chart){.table = tailed, .type = "box"},
