@@ -69,6 +69,8 @@ static void show_verdicts(Display *display, const Value *fits) {
         g_string_append(html, "<p>");
         if (verdicts->length > 1)
             markup_printf(html, "<strong>%s:</strong> ", column_text(labels, i));
+        else
+            g_string_append(html, "<strong>Verdict:</strong> ");
         markup_printf(html, "%s</p>\n", column_text(verdicts, i));
     }
     display_add(display, EXHIBIT_MARKUP, NULL, html->str);
@@ -115,6 +117,21 @@ static void show_notes(Display *display, const Scaling *scaling, const Table *po
                     "The speedup is taken to be linear up to the first point. Measure at 1 as well.");
 }
 
+/* Other programs take processors just as a serial part would, and the laws cannot tell the two apart. */
+static void warn_if_starved(Display *display, const Scaling *scaling) {
+    const Column *wall = table_find(scaling->table, "wall", NULL);
+    const Column *user = table_find(scaling->table, "user", NULL);
+    const Column *system = table_find(scaling->table, "system", NULL);
+    if (!wall || !user || !system || isinf(scaling->cores))
+        return;
+    for (size_t row = 0; row < wall->length; row++)
+        if (column_number(user, row) + column_number(system, row) > 0.9 * column_number(wall, row))
+            return;
+    display_add(display, EXHIBIT_WARNING, NULL,
+                "No point kept even one processor busy. If the program should have, other work took the "
+                "processors: measure again on an idle machine. If it mostly waits, give cores=inf.");
+}
+
 static bool present(const Outcome *outcome, Display *display, GError **error) {
     const Value *fits = outcome_value(outcome, VALUE_TABLE);
     if (!fits)
@@ -124,6 +141,7 @@ static bool present(const Outcome *outcome, Display *display, GError **error) {
     if (table_rows(points) == 0)
         return true;
     Scaling scaling = scaling_for(outcome->options, value_get(outcome->options, "data")->table);
+    warn_if_starved(display, &scaling);
     Chart chart = {.table = points,
                    .type = "scatter",
                    .x = scaling.n,

@@ -201,7 +201,8 @@ static Table *curves_new(const Scaling *scaling) {
         column_add_number(n, 1 + (most - 1) * step / CURVE_STEPS);
     Table *curves = table_new();
     table_set(curves, scaling->n, n);
-    table_set(curves, "ideal", column_ref(n));
+    g_autofree guint32 *rows = order_identity(n->length);
+    table_set(curves, "ideal", column_pick(n, rows, n->length));
     return curves;
 }
 
@@ -224,9 +225,9 @@ static bool add_series(Value *result, Series *series, size_t programs, GError **
         add_points(points, series);
         add_points(value_get(result, "points")->table, series);
     }
-    /* Two curves each for many programs would hide the points. */
+    /* The curves of many programs would hide the points. */
     for (int of_usl = 0; of_usl < 2; of_usl++)
-        if (series->fits[of_usl] && (programs <= 2 || of_usl))
+        if (series->fits[of_usl] && programs <= (of_usl ? 4 : 2))
             add_curve(value_get(result, "curves")->table, series, of_usl, programs == 1);
     g_autoptr(Value) row = fitted_row(series);
     table_add_row(result->table, row);
