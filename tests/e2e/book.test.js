@@ -6,6 +6,7 @@ import { Sandbox, block } from "./sandbox.js";
 
 /** Parameters that make each chapter quick. */
 const small = {
+  "07-scaling-laws.md": "-P limit=300000 -P runs=5 -P span=30ms",
   "01-cpu-profiling.md": "-P requests=40000 -P runs=5",
   "06-method.md": "-P seconds=0.5 -P glance=0.03 -P mebibytes=20",
 };
