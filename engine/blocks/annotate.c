@@ -138,6 +138,18 @@ static bool touches_solution(const Annotation *annotation, Excerpts *excerpts) {
     return false;
 }
 
+/* Each once, however often it is named. */
+static char **chosen_functions(const Outcome *outcome) {
+    char **names = option_words(outcome->options, "annotate");
+    size_t count = 0;
+    for (char **next = names; *next; next++) {
+        g_autofree char *name = g_steal_pointer(next);
+        if (!g_strv_contains((const char **)names, name))
+            names[count++] = g_steal_pointer(&name);
+    }
+    return names;
+}
+
 void annotate_record(const Outcome *outcome, const Execution *execution, const Hotspots *hotspots,
                      Result *result) {
     const Profile *profile = result->value->profile;
@@ -146,8 +158,8 @@ void annotate_record(const Outcome *outcome, const Execution *execution, const H
     Edition students =
         edition_new(result->value, false, excerpts, value_get_number(result->value, "samples"));
     Edition teachers = edition_new(full, true, excerpts, students.samples);
-    bool rests_on_solution = block_rests_on_solution(outcome->block, execution->plan);
-    g_auto(GStrv) functions = option_words(outcome->options, "annotate");
+    bool rests_on_solution = outcome_rests_on_solution(outcome, execution->evaluation);
+    g_auto(GStrv) functions = chosen_functions(outcome);
     for (char **function = functions; *function; function++) {
         g_autoptr(Annotation) annotation = hotspots_annotate(hotspots, *function, execution->deadline_ns);
         bool has_solution =
@@ -178,7 +190,7 @@ void annotate_present(const Outcome *outcome, Display *display) {
     const Value *details = outcome->result->details;
     const Value *full = display->solutions ? value_get(details, "with_solutions") : NULL;
     const Value *tables = full ? full : outcome->value;
-    g_auto(GStrv) functions = option_words(outcome->options, "annotate");
+    g_auto(GStrv) functions = chosen_functions(outcome);
     for (char **function = functions; *function; function++) {
         show_heat(display, value_get(tables, "lines"), *function, HEAT_LINES);
         show_heat(display, value_get(tables, "instructions"), *function, HEAT_INSTRUCTIONS);

@@ -70,11 +70,11 @@ void assembly_record(const Outcome *outcome, const Execution *execution, Result 
         g_autofree char *listing =
             routines ? listing_of(*function, path, routines, execution->deadline_ns, &error) : NULL;
         Value *entry = value_record();
-        if (!listing) {
-            value_set(entry, "trouble", value_text((routines ? error : unlisted)->message));
-        } else if (*listing) {
+        if (error || unlisted) {
+            value_set(entry, "trouble", value_text((error ? error : unlisted)->message));
+        } else if (listing && *listing) {
             value_set(entry, "listing", value_text(listing));
-        } else {
+        } else if (routines) {
             bool in_sources = is_in_sources(*function, outcome->block, value_get(result->details, "sources"));
             g_autofree char *absence = explain_absence(*function, routines, in_sources);
             value_set(entry, "absence", value_text(absence));
@@ -82,7 +82,7 @@ void assembly_record(const Outcome *outcome, const Execution *execution, Result 
         value_set(all, *function, entry);
     }
     value_set(result->details, "assembly", all);
-    if (block_rests_on_solution(outcome->block, execution->plan))
+    if (outcome_rests_on_solution(outcome, execution->evaluation))
         value_set(result->details, "has_solution", value_truth(VERDICT_HOLDS, NULL));
 }
 

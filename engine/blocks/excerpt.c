@@ -41,19 +41,24 @@ static bool is_same_file(const char *path, const char *real) {
     return g_strcmp0(other, real) == 0;
 }
 
+static bool lists_file(const Plan *plan, const Setting *files, const char *real) {
+    for (size_t i = 0; files && i < files->items->len; i++)
+        if (lists_file(plan, setting_item(files, i), real))
+            return true;
+    g_autofree char *path = files && files->text ? plan_path(plan, files->text) : NULL;
+    return path && is_same_file(path, real);
+}
+
 /* A file is the teacher's if c blocks list it, and none of them is in the students' edition. */
 static bool is_for_students(const Plan *plan, const char *real) {
     bool listed = false;
     for (size_t i = 0; i < plan->blocks->len; i++) {
         const Block *block = plan_block(plan, i);
-        g_auto(GStrv) paths = block_source_paths(block, plan);
-        for (char **path = paths; *path; path++) {
-            if (!is_same_file(*path, real))
-                continue;
-            if (block_is_in_edition(block, false))
-                return true;
-            listed = true;
-        }
+        if (block->kind != &kind_c || !lists_file(plan, setting_get(block->fence->options, "file"), real))
+            continue;
+        if (block_is_in_edition(block, false))
+            return true;
+        listed = true;
     }
     return !listed;
 }

@@ -10,9 +10,10 @@ struct Execution {
     const char *work_folder, *notebook_folder; /* real paths */
     Shell *shell;                              /* shell_command gives the folder and exports to inherit */
     Gnuplot *gnuplot;
-    const Scope *scope; /* the values above the block */
-    const char *origin; /* of the block's measurements */
-    const Point *point; /* the first of the block's sweep */
+    const Scope *scope;           /* the values above the block */
+    const char *origin;           /* of the block's measurements */
+    const Point *point;           /* the first of the block's sweep */
+    const Evaluation *evaluation; /* with the outcomes of the blocks above */
     int64_t deadline_ns;
     void (*advance)(double fraction_done);
     void (*begin_work)(void *data); /* or NULL */

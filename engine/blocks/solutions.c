@@ -37,39 +37,22 @@ char *source_blank_solutions(const char *source) {
                ?: g_strdup("");
 }
 
-char **block_source_paths(const Block *block, const Plan *plan) {
-    g_autoptr(Value) options = value_record();
-    g_autoptr(Mistakes) known = mistakes_new();
-    if (block->kind == &kind_c)
-        option_store(options, kind_find_option(&kind_c, "file", NULL),
-                     setting_get(block->fence->options, "file"), NULL, known);
-    g_auto(GStrv) names = option_words(options, "file");
-    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
-    for (char **name = names; *name; name++) {
-        g_autofree char *path = plan_path(plan, *name);
-        g_strv_builder_add(paths, path);
-    }
-    return g_strv_builder_end(paths);
+static bool holds_solution(const Outcome *subject) {
+    return !block_is_in_edition(subject->block, false) || source_has_solution(subject->block->fence->body) ||
+           (subject->result && option_is_true(subject->result->details, "has_solution"));
 }
 
-static bool holds_solution(const Block *subject, const Plan *plan) {
-    bool found = !block_is_in_edition(subject, false) || source_has_solution(subject->fence->body);
-    g_auto(GStrv) paths = block_source_paths(subject, plan);
-    for (char **path = paths; *path && !found; path++) {
-        g_autofree char *source = source_read(*path, NULL);
-        found = source && source_has_solution(source);
-    }
-    return found;
-}
-
-bool block_rests_on_solution(const Block *block, const Plan *plan) {
+bool outcome_rests_on_solution(const Outcome *outcome, const Evaluation *evaluation) {
+    if (outcome->block->kind == &kind_c && holds_solution(outcome))
+        return true;
     g_autoptr(GPtrArray) users = g_ptr_array_new();
-    for (size_t i = block->index + 1; i-- > 0;) {
-        const Block *above = plan_block(plan, i);
-        bool used = above == block;
+    g_ptr_array_add(users, (Block *)outcome->block);
+    for (size_t i = outcome->block->index; i-- > 0;) {
+        const Block *above = plan_block(evaluation->plan, i);
+        bool used = false;
         for (unsigned j = 0; !used && above->kind == &kind_c && above->name && j < users->len; j++)
             used = block_mentions(users->pdata[j], above->name);
-        if (used && above->kind == &kind_c && holds_solution(above, plan))
+        if (used && holds_solution(evaluation_outcome(evaluation, above)))
             return true;
         if (used)
             g_ptr_array_add(users, (Block *)above);

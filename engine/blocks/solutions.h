@@ -1,7 +1,7 @@
 /* Solutions within C source: the lines from a comment BEGIN SOLUTION to a comment END SOLUTION. */
 #pragma once
 
-#include "blocks/plan.h"
+#include "blocks/evaluation.h"
 
 #define WITHHELD_MACHINE_CODE "The machine code is left out, since it would give a solution away."
 
@@ -13,8 +13,6 @@ char *source_without_solutions(const char *source);
 /* The same, with every other line where it was. */
 char *source_blank_solutions(const char *source);
 
-/* The paths of the files that BLOCK lists, if it is a c block; otherwise none. */
-char **block_source_paths(const Block *block, const Plan *plan);
-/* Whether BLOCK is a c block with a solution or of the teacher's edition, or names one above it, directly or
- * through other c blocks. Reads their files. */
-bool block_rests_on_solution(const Block *block, const Plan *plan);
+/* Whether OUTCOME's block is a c block with a solution or of the teacher's edition, or names one above it,
+ * directly or through other c blocks. */
+bool outcome_rests_on_solution(const Outcome *outcome, const Evaluation *evaluation);

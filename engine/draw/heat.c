@@ -111,6 +111,9 @@ char *heat_html(const Table *table, const char *function, HeatKind kind) {
     if (!functions || !listing.place || !listing.line || !listing.code || !listing.self || !listing.total ||
         !find_rows(&listing, functions, function))
         return NULL;
+    /* Samples without a line come first, so this function has no lines at all. */
+    if (kind == HEAT_LINES && isnan(column_number(listing.line, listing.end - 1)))
+        return NULL;
     const char *place = text_at(listing.place, listing.first);
     GString *html = g_string_new(NULL);
     markup_printf(

@@ -121,10 +121,10 @@ static Token next_token(const Language *language, const char *at, char before) {
     return length ? word_token(language, at, length) : (Token){NULL, 1};
 }
 
-void highlight_append(GString *html, const char *code, const char *name) {
+void highlight_append(GString *html, const char *code, const char *language_name) {
     const Language *language = NULL;
-    for (size_t i = 0; name && i < G_N_ELEMENTS(languages); i++)
-        if (lists(languages[i].names, name, strlen(name)))
+    for (size_t i = 0; language_name && i < G_N_ELEMENTS(languages); i++)
+        if (lists(languages[i].names, language_name, strlen(language_name)))
             language = &languages[i];
     const char *plain = code;
     for (const char *at = code; language && *at;) {

@@ -1,0 +1,3 @@
+// BEGIN SOLUTION
+#define MIX(x) ((x) ^ 0x7a7)
+// END SOLUTION
