@@ -124,7 +124,8 @@ Value *query_group(const Call *call, GError **error) {
         return query_refuse(call, call->node, "group needs a column to group by", error);
     g_auto(Groups) groups = order_groups(keys->columns, table_rows(query.table));
     g_autoptr(Table) result = first_rows(keys, &groups);
-    if (table_width(keys) == 1 && !add_empty_buckets(result, &groups, bucket_width(&query, key), error))
+    if (key && table_width(keys) == 1 &&
+        !add_empty_buckets(result, &groups, bucket_width(&query, key), error))
         return NULL;
     for (size_t i = 1; i < query.count; i++) {
         const Expression *node = query_argument(&query, i);

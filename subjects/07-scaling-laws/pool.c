@@ -45,11 +45,11 @@ static void *serve(void *unused) {
 }
 
 static void send_request(void) {
-    Request request = {PTHREAD_COND_INITIALIZER, 0};
+    static _Thread_local Request request = {PTHREAD_COND_INITIALIZER, 0};
+    request.done = 0;
     pthread_mutex_lock(&lock);
     double sent_s = now_s();
-    long slot = arrived++ % MOST_CLIENTS;
-    queue[slot] = &request;
+    queue[arrived++ % MOST_CLIENTS] = &request;
     pthread_cond_signal(&changed);
     while (!request.done)
         pthread_cond_wait(&request.answered, &lock);
