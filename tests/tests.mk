@@ -47,8 +47,9 @@ lint:
 
 lint-all: lint-c lint-js lint-sh
 
-$(OUT)/lint/%.tidy: %.c .clang-tidy $(filter %.h,$(C_FILES))
+$(OUT)/lint/%.tidy: %.c .clang-tidy
 	@mkdir -p $(@D)
+	@$(CC) $(DIALECT) $(INCLUDES) -MM -MP -MT $@ -MF $@.d $<
 	@clang-tidy --quiet $< -- $(DIALECT) $(INCLUDES) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
@@ -64,3 +65,5 @@ lint-sh:
 
 format:
 	@clang-format -i $(C_FILES)
+
+-include $(wildcard $(patsubst %.c,$(OUT)/lint/%.tidy.d,$(filter %.c,$(C_FILES))))
