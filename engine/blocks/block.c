@@ -111,19 +111,14 @@ char *block_title(const Block *block) {
     return g_strjoin(" ", block->fence->kind, block->name, NULL);
 }
 
+/* With the hyphen, so that `echo -n` does not mention n, nor branch-misses misses. */
 static bool is_word_character(char character) {
-    return g_ascii_isalnum(character) || character == '_';
-}
-
-/* Whether the word at AT follows " -", as in `echo -n`. */
-static bool is_flag(const char *text, const char *at) {
-    return at - text >= 2 && at[-1] == '-' && strchr(" -", at[-2]);
+    return g_ascii_isalnum(character) || character == '_' || character == '-';
 }
 
 static bool text_mentions(const char *text, const char *name) {
     for (const char *at = text; at && (at = strstr(at, name)); at++)
-        if ((at == text || (!is_word_character(at[-1]) && !is_flag(text, at))) &&
-            !is_word_character(at[strlen(name)]))
+        if ((at == text || !is_word_character(at[-1])) && !is_word_character(at[strlen(name)]))
             return true;
     return false;
 }
