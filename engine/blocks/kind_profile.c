@@ -2,20 +2,19 @@
 #include "blocks/annotate.h"
 #include "blocks/instrument.h"
 #include "blocks/placement.h"
+#include "blocks/profile_view.h"
 #include "measure/readings.h"
 #include "measure/use.h"
-#include "model/format.h"
-#include "model/profile_table.h"
+#include "model/profile.h"
 #include "model/random.h"
-#include "profile/sampler.h"
+#include "os/command_line.h"
+#include "profile/mode.h"
 
 #include <math.h>
 
-enum { FUNCTIONS_SHOWN = 8, FEW_SAMPLES = 100 };
-
 static const Option options[] = {
-    {"mode", OPTION_CHOICE, "what is measured", "cpu", .choices = (const char *const[]){"cpu", NULL}},
-    {"frequency", OPTION_QUANTITY, "how often each running thread is sampled", "999/s", .unit = {.time = -1},
+    {"mode", OPTION_CHOICE, "what is measured", "cpu", .choices = profile_mode_names},
+    {"frequency", OPTION_QUANTITY, "how often each thread is sampled", "999/s", .unit = {.time = -1},
      .least = 1, .most = 20000},
     {"event", OPTION_TEXT,
      .summary = "an event to sample instead of CPU time, such as cache-misses or page-faults"},
@@ -31,21 +30,35 @@ static SamplerSettings settings_of(const Outcome *outcome) {
                              .period = isnan(period) ? 0 : (uint64_t)period};
 }
 
-static Profile *planned_profile(const Outcome *outcome, GError **error) {
-    const Block *block = outcome->block;
-    SamplerSettings settings = settings_of(outcome);
-    const char *misplaced = settings.event ? "frequency" : "period";
-    if (setting_get(block->fence->options, misplaced)) {
-        fail_at(error, block_option_place(block, misplaced),
-                "CPU time is sampled at a frequency, and an event with a period; %s",
-                settings.event ? "give period instead" : "give an event, or frequency instead");
-        return NULL;
+static const ProfileMode *mode_of(const Outcome *outcome, GError **error) {
+    return profile_mode_find(value_get_text(outcome->options, "mode") ?: profile_mode_names[0], error);
+}
+
+static bool check_options(const Block *block, const ProfileMode *mode, bool has_event, GError **error) {
+    static const char *const of_some_modes[] = {"frequency", "event", "period", "annotate"};
+    for (size_t i = 0; i < G_N_ELEMENTS(of_some_modes); i++) {
+        const char *name = of_some_modes[i];
+        if (setting_get(block->fence->options, name) && !profile_mode_takes(mode, name))
+            return fail_at(error, block_option_place(block, name), "mode=%s has no use for %s; leave it out",
+                           mode->name, name);
     }
+    const char *misplaced = has_event ? "frequency" : "period";
+    return !setting_get(block->fence->options, misplaced) ||
+           fail_at(error, block_option_place(block, misplaced),
+                   "CPU time is sampled at a frequency, and an event with a period; %s",
+                   has_event ? "give period instead" : "give an event, or frequency instead");
+}
+
+static Value *planned_profile(const Outcome *outcome, GError **error) {
+    const ProfileMode *mode = mode_of(outcome, error);
+    SamplerSettings settings = settings_of(outcome);
+    if (!mode || !check_options(outcome->block, mode, settings.event, error))
+        return NULL;
     /* Its row has checked the frequency, which may be a stand-in. */
     settings.frequency_hz = 1;
-    Profile *profile = sampler_plan(&settings, error);
+    Value *profile = mode->plan(&settings, error);
     if (!profile)
-        error_locate(error, block_option_place(block, "event"));
+        error_locate(error, block_option_place(outcome->block, "event"));
     return profile;
 }
 
@@ -53,136 +66,106 @@ static bool compute(Outcome *outcome, Scope *scope, GError **error) {
     (void)scope;
     if (!block_has_body(outcome->block))
         return fail(error, "this profile block is empty; give it a command");
-    Profile *profile = planned_profile(outcome, error);
-    if (!profile)
+    outcome->value = planned_profile(outcome, error);
+    if (!outcome->value)
         return false;
-    outcome->value = value_profile(profile);
     outcome->value->open = true;
     if (value_get(outcome->options, "annotate"))
         annotate_stand_in(outcome->value);
     g_autoptr(Readings) readings = readings_new();
     readings_add_exit(readings, &(Exit){0});
-    static const char *const counts[] = {"samples", "lost", "cut"};
-    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
-        readings_add(readings, counts[i], 0, UNIT_NONE);
     readings_stand_in(readings, outcome->value);
     return instruments_stand_in(outcome, error);
 }
 
-/* Gives DETAILS the field `use`, if that option asks for it. */
-static bool run_watched(const Outcome *outcome, Process *process, int64_t deadline_ns, Exit *exit,
-                        Value *details, GError **error) {
-    UseSampler *use = option_is_true(outcome->options, "use") ? use_start() : NULL;
-    if (use)
-        use_begin_run(use, process_launcher(process));
-    process_start(process);
-    bool ended = process_wait(process, deadline_ns, exit, error);
-    if (use) {
-        use_end_run(use);
-        value_set(details, "use", use_finish(use));
+/* What goes on around the command: its companions, and the `use` option. */
+typedef struct {
+    const Outcome *outcome;
+    const Execution *execution;
+    Value *details;
+    UseSampler *use;
+} Surroundings;
+
+static void before_start(Process *process, void *data) {
+    Surroundings *around = data;
+    execution_begin_work(around->execution);
+    if (option_is_true(around->outcome->options, "use")) {
+        around->use = use_start();
+        use_begin_run(around->use, process_launcher(process));
     }
-    return ended;
+}
+
+static void after_end(void *data) {
+    Surroundings *around = data;
+    if (around->use) {
+        use_end_run(around->use);
+        value_set(around->details, "use", use_finish(around->use));
+    }
+}
+
+/* The kernel tells what a command used only when it ends. */
+static void store_costs(Value *profile, const ProfileEnd *end, const char *origin) {
+    g_autoptr(Readings) readings = readings_new();
+    readings_add_exit(readings, &end->exit);
+    readings_store(readings, profile, origin, "");
+    g_autoptr(Value) costs = exit_record(&end->exit);
+    for (size_t i = 0; end->stopped && i < value_field_count(costs); i++) {
+        const char *name = value_field(costs, i)->name;
+        const Value *cost = value_field(costs, i)->value;
+        if (cost->type == VALUE_QUANTITY && !g_str_equal(name, "wall"))
+            value_set(
+                profile, name,
+                value_unavailable_in(cost->quantity.unit, CAUSE_UNMEASURED, "it was stopped before its end"));
+    }
+}
+
+static void mark_origin(Profile *profile, const char *origin) {
+    profile->origin = g_intern_string(origin);
+    profile->seed = random_seed(origin);
 }
 
 static bool execute(const Outcome *outcome, Execution *execution, Result *result, GError **error) {
-    g_autofree char *line = g_strstrip(g_strdup(outcome->block->fence->body));
-    g_autoptr(Capture) capture = capture_new(CAPTURE_PIPE, error);
-    g_autoptr(Process) process = capture ? execution_prepare(execution, line, capture, error) : NULL;
-    if (!process)
+    g_autoptr(Placement) placement = placement_new(execution->shell, execution->point, error);
+    g_autoptr(Capture) capture = placement ? capture_new(CAPTURE_PIPE, error) : NULL;
+    if (!capture)
         return false;
+    Surroundings around = {outcome, execution, .details = result->details};
+    ProfileJob job = {.mode = mode_of(outcome, NULL),
+                      .settings = settings_of(outcome),
+                      .command = placement_command(placement),
+                      .deadline_ns = execution->deadline_ns,
+                      .before_start = before_start,
+                      .after_end = after_end,
+                      .data = &around};
+    g_autofree char *line = g_strstrip(g_strdup(outcome->block->fence->body));
+    g_auto(GStrv) argv = command_line_argv(line, job.command.environment, job.command.folder);
+    job.command.argv = (const char **)argv;
+    job.command.capture = capture;
     g_auto(GStrv) annotated = option_words(outcome->options, "annotate");
     g_autoptr(Hotspots) hotspots = *annotated ? hotspots_new((const char **)annotated) : NULL;
-    SamplerSettings settings = settings_of(outcome);
-    settings.hotspots = hotspots;
-    g_autoptr(Sampler) sampler = sampler_new(process, &settings, error);
-    if (!sampler) {
-        result->state = RESULT_SKIPPED;
-        return false;
-    }
-    execution_begin_work(execution);
-    Exit exit;
-    bool ended = run_watched(outcome, process, execution->deadline_ns, &exit, result->details, error);
+    job.settings.hotspots = hotspots;
+
+    ProfileEnd end;
+    result->value = profile_command(&job, &end, error);
     result->output = capture_transcript(capture);
-    if (!ended)
+    if (end.refused)
+        result->state = RESULT_SKIPPED;
+    if (!result->value)
         return false;
-    result->value = sampler_finish(sampler);
-    result->value->profile->origin = g_intern_string(execution->origin);
-    result->value->profile->seed = random_seed(execution->origin);
-    g_autoptr(Readings) readings = readings_new();
-    readings_add_exit(readings, &exit);
-    readings_store(readings, result->value, execution->origin, "");
+    mark_origin(result->value->profile, execution->origin);
+    store_costs(result->value, &end, execution->origin);
     if (value_get(result->details, "use"))
         value_set(result->value, "use", value_ref(value_get(result->details, "use")));
     if (hotspots)
         annotate_record(outcome, execution, hotspots, result);
-    return exit_check(&exit, error);
-}
-
-static void add_method(Display *display, const Value *profile) {
-    static const char *const parts[][3] = {
-        {"", "samples", " samples"},          {" at ", "frequency", ""},
-        {" with a period of ", "period", ""}, {"; ", "lost", " lost"},
-        {", ", "cut", " with a cut stack"},   {". The command took ", "wall", ""},
-        {": ", "user", " in user mode"},      {" and ", "system", " in the kernel"},
-        {". Method: ", "method", "."}};
-    g_autoptr(GString) note = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        const Value *field = value_get(profile, parts[i][1]);
-        g_autofree char *text = field ? format_value(field) : NULL;
-        if (text)
-            g_string_append_printf(note, "%s%s%s", parts[i][0], text, parts[i][2]);
-    }
-    display_add(display, EXHIBIT_NOTE, NULL, note->str);
-}
-
-static void add_event_warnings(Display *display, const Value *profile) {
-    double samples = value_get_number(profile, "samples");
-    if (samples < FEW_SAMPLES && value_get_number(profile, "period") > 1)
-        display_add(
-            display, EXHIBIT_WARNING, NULL,
-            "With so few samples, the counts are rough. Lower the period, or give the command more work.");
-    if (value_get_number(profile, "lost") > samples / 100)
-        display_add(display, EXHIBIT_WARNING, NULL,
-                    "More than 1% of the samples were lost, so the counts are too low. Raise the period.");
-}
-
-static void add_time_warnings(Display *display, const Value *profile) {
-    double samples = value_get_number(profile, "samples");
-    double system_s = value_get_number(profile, "system");
-    if (samples < FEW_SAMPLES)
-        display_add(display, EXHIBIT_WARNING, NULL,
-                    samples ? "With so few samples, the shares are rough. Give the command more work."
-                            : "The command used too little CPU time to be sampled. Give it more work.");
-    if (value_get_number(profile, "lost") > samples / 100)
-        display_add(display, EXHIBIT_WARNING, NULL,
-                    "More than 1% of the samples were lost. Lower the frequency.");
-    if (system_s > 0.02 && system_s > value_get_number(profile, "user") / 4)
-        display_add(display, EXHIBIT_WARNING, NULL,
-                    "Over a fifth of the CPU time was spent in the kernel, which this profile does not see. "
-                    "Its shares are of user time.");
+    return exit_check(&end.exit, error);
 }
 
 static bool present(const Outcome *outcome, Display *display, GError **error) {
     display_output(display, outcome);
     const Value *value = outcome_value(outcome, VALUE_PROFILE);
-    if (!value)
-        return true;
-    if (profile_total(value->profile).weight > 0) {
-        g_autofree char *caption =
-            g_strdup_printf("%s by call stack. A frame's width is its share, and its callers lie below it.",
-                            value->profile->event);
-        display_add(display, EXHIBIT_FLAME, caption, NULL)->flame.profile = value->profile;
-        g_autoptr(Table) functions = profile_functions(value->profile);
-        display_table(display, "Functions by their own share (self), and with all that they call (total).",
-                      value_table(profile_rows_with(functions, "self")), FUNCTIONS_SHOWN);
-    }
-    annotate_present(outcome, display);
-    add_method(display, value);
-    if (value_get(value, "period"))
-        add_event_warnings(display, value);
-    else
-        add_time_warnings(display, value);
-    return instruments_present(outcome, display, error);
+    return !value || (profile_view_present(outcome, value, display, error) &&
+                      instruments_present(outcome, display, error));
 }
 
 const Kind kind_profile = {.name = "profile",

@@ -1,0 +1,91 @@
+#include "blocks/profile_view.h"
+
+#include "blocks/annotate.h"
+#include "model/format.h"
+#include "model/profile_table.h"
+
+#include <string.h>
+
+enum { FUNCTIONS_SHOWN = 8, FEW_SAMPLES = 100 };
+
+static void add_method(Display *display, const Value *profile) {
+    static const char *const parts[][3] = {
+        {"", "samples", " samples"},          {" at ", "frequency", ""},
+        {" with a period of ", "period", ""}, {"; ", "lost", " lost"},
+        {", ", "cut", " with a cut stack"},   {". The command took ", "wall", ""},
+        {": ", "user", " in user mode"},      {" and ", "system", " in the kernel"},
+        {". Method: ", "method", "."}};
+    g_autoptr(GString) note = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        const Value *field = value_get(profile, parts[i][1]);
+        g_autofree char *text = field ? format_value(field) : NULL;
+        /* A note that begins with a later part needs no punctuation before it. */
+        const char *lead = parts[i][0] + (note->len ? 0 : strspn(parts[i][0], ".,;: "));
+        if (text && field->type != VALUE_UNAVAILABLE)
+            g_string_append_printf(note, "%s%s%s", lead, text, parts[i][2]);
+    }
+    display_add(display, EXHIBIT_NOTE, NULL, note->str);
+}
+
+static void add_event_warnings(Display *display, const Value *profile) {
+    double samples = value_get_number(profile, "samples");
+    if (samples < FEW_SAMPLES && value_get_number(profile, "period") > 1)
+        display_add(
+            display, EXHIBIT_WARNING, NULL,
+            "With so few samples, the counts are rough. Lower the period, or give the command more work.");
+    if (value_get_number(profile, "lost") > samples / 100)
+        display_add(display, EXHIBIT_WARNING, NULL,
+                    "More than 1% of the samples were lost, so the counts are too low. Raise the period.");
+}
+
+static void add_time_warnings(Display *display, const Value *profile) {
+    double samples = value_get_number(profile, "samples");
+    double system_s = value_get_number(profile, "system");
+    if (samples < FEW_SAMPLES)
+        display_add(display, EXHIBIT_WARNING, NULL,
+                    samples ? "With so few samples, the shares are rough. Give the command more work."
+                            : "The command used too little CPU time to be sampled. Give it more work.");
+    if (value_get_number(profile, "lost") > samples / 100)
+        display_add(display, EXHIBIT_WARNING, NULL,
+                    "More than 1% of the samples were lost. Lower the frequency.");
+    if (system_s > 0.02 && system_s > value_get_number(profile, "user") / 4)
+        display_add(display, EXHIBIT_WARNING, NULL,
+                    "Over a fifth of the CPU time was spent in the kernel, which this profile does not see. "
+                    "Its shares are of user time.");
+}
+
+static bool present_cpu(const Value *profile, Display *display, G_GNUC_UNUSED GError **error) {
+    if (value_get(profile, "period"))
+        add_event_warnings(display, profile);
+    else
+        add_time_warnings(display, profile);
+    return true;
+}
+
+static const struct {
+    const char *mode;
+    bool (*present)(const Value *profile, Display *display, GError **error);
+} views[] = {
+    {"cpu", present_cpu},
+};
+
+static void add_stacks(Display *display, const Profile *profile) {
+    g_autofree char *caption = g_strdup_printf(
+        "%s by call stack. A frame's width is its share, and its callers lie below it.", profile->event);
+    display_add(display, EXHIBIT_FLAME, caption, NULL)->flame.profile = profile;
+    g_autoptr(Table) functions = profile_functions(profile);
+    display_table(display, "Functions by their own share (self), and with all that they call (total).",
+                  value_table(profile_rows_with(functions, "self")), FUNCTIONS_SHOWN);
+}
+
+bool profile_view_present(const Outcome *outcome, const Value *profile, Display *display, GError **error) {
+    if (profile_total(profile->profile).weight > 0)
+        add_stacks(display, profile->profile);
+    annotate_present(outcome, display);
+    const char *mode = value_get_text(outcome->options, "mode");
+    for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
+        if (g_strcmp0(views[i].mode, mode) == 0 && !views[i].present(profile, display, error))
+            return false;
+    add_method(display, profile);
+    return true;
+}

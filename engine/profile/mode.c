@@ -1,0 +1,77 @@
+#include "profile/mode.h"
+
+#include "base/suggest.h"
+#include "os/clock.h"
+#include "os/task.h"
+
+/* The row NAME stands for the ProfileMode mode_NAME. */
+// clang-format off
+#define MODES(ROW) \
+    ROW(cpu)
+// clang-format on
+
+#define DECLARATION(name) extern const ProfileMode mode_##name;
+#define ADDRESS(name) &mode_##name,
+#define NAME(name) #name,
+
+MODES(DECLARATION)
+const ProfileMode *const profile_modes[] = {MODES(ADDRESS) NULL};
+const char *const profile_mode_names[] = {MODES(NAME) NULL};
+
+const ProfileMode *profile_mode_find(const char *name, GError **error) {
+    g_auto(Suggester) names = suggester_for(name);
+    for (const ProfileMode *const *mode = profile_modes; *mode; mode++) {
+        if (g_str_equal((*mode)->name, name))
+            return *mode;
+        suggester_offer(&names, (*mode)->name);
+    }
+    fail(error, "there is no mode \"%s\"%s", name, suggester_hint(&names));
+    return NULL;
+}
+
+bool profile_mode_takes(const ProfileMode *mode, const char *name) {
+    return mode->options && g_strv_contains(mode->options, name);
+}
+
+static bool run(const ProfileJob *job, Process *process, ProfileEnd *end, GError **error) {
+    if (job->before_start)
+        job->before_start(process, job->data);
+    int64_t start_ns = clock_now_ns();
+    process_start(process);
+    bool ended = process_wait(process, job->deadline_ns, &end->exit, error);
+    end->stopped = !ended && task_is_stopped();
+    if (end->stopped) {
+        g_clear_error(error);
+        end->exit.wall_s = clock_since_s(start_ns);
+    }
+    if (job->after_end)
+        job->after_end(job->data);
+    return ended || end->stopped;
+}
+
+static Value *observe(const ProfileJob *job, void *state, char **environment, ProfileEnd *end,
+                      GError **error) {
+    Command command = job->command;
+    command.environment = (const char **)environment;
+    g_autoptr(Process) process = process_new(&command, error);
+    if (!process)
+        return NULL;
+    end->refused = job->mode->start && !job->mode->start(state, process, error);
+    if (end->refused || !run(job, process, end, error))
+        return NULL;
+    Value *value = job->mode->finish(state, error);
+    end->refused = !value;
+    return value;
+}
+
+Value *profile_command(const ProfileJob *job, ProfileEnd *end, GError **error) {
+    const char *const *given = job->command.environment;
+    g_auto(GStrv) environment = given ? g_strdupv((char **)given) : g_get_environ();
+    void *state = job->mode->prepare(&job->settings, &environment, error);
+    *end = (ProfileEnd){.refused = !state};
+    if (!state)
+        return NULL;
+    Value *value = observe(job, state, environment, end, error);
+    job->mode->free(state);
+    return value;
+}
