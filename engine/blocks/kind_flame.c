@@ -9,29 +9,51 @@ static const Option options[] = {
     {"base", OPTION_PROFILE, .summary = "an earlier profile to colour the changes from"},
     {"focus", OPTION_TEXT, .summary = "a function, by name or glob: only it and what it calls are drawn"},
     {"reverse", OPTION_TRUTH, "whether stacks merge from their innermost function", .fallback = "false"},
+    {"icicle", OPTION_TRUTH, "whether stacks hang from the top", .fallback = "false"},
+    {"absolute", OPTION_TRUTH, "whether changes from the base are in weight, not in share",
+     .fallback = "false"},
     {0},
 };
 
+static void present_changes(Display *display, const Flame *flame, const char *measure) {
+    g_autoptr(Table) changes = profile_changes(flame->profile, flame->base, flame->absolute);
+    g_autoptr(Value) changed = value_table(profile_rows_with(changes, "change"));
+    g_autofree char *caption = g_strdup_printf("The functions whose own %s changed most.", measure);
+    g_autofree char *note = g_strdup_printf("No function's own %s changed.", measure);
+    if (table_rows(changed->table))
+        display_table(display, caption, value_ref(changed), CHANGES_SHOWN);
+    else
+        display_add(display, EXHIBIT_NOTE, NULL, note);
+}
+
 static bool present(const Outcome *outcome, Display *display, GError **error) {
-    (void)error;
     if (outcome->state != OUTCOME_DONE)
         return true;
     const Value *base = value_get(outcome->options, "base");
     Flame flame = {.profile = value_get(outcome->options, "data")->profile,
                    .base = base ? base->profile : NULL,
                    .focus = value_get_text(outcome->options, "focus"),
-                   .reverse = option_is_true(outcome->options, "reverse")};
+                   .reverse = option_is_true(outcome->options, "reverse"),
+                   .icicle = option_is_true(outcome->options, "icicle"),
+                   .absolute = option_is_true(outcome->options, "absolute")};
+    if (flame.absolute && !base)
+        return fail(error, "absolute says how to compare with a base; add base=, or leave it out");
+    if (!flame_is_comparable(&flame, error))
+        return false;
+    g_autoptr(GError) emptiness = NULL;
+    if (!flame_has_stacks(&flame, &emptiness)) {
+        g_autofree char *note = g_strconcat("There is no flame graph: ", emptiness->message, NULL);
+        display_add(display, EXHIBIT_NOTE, NULL, note);
+        return true;
+    }
+    const char *measure = flame.absolute ? "weight" : "share";
     g_autofree char *caption =
-        g_strconcat(flame.profile->event, " by call stack",
-                    base ? ", coloured by the change in each frame's share." : ".", NULL);
+        base ? g_strdup_printf("%s by call stack, coloured by the change in each frame's %s.",
+                               flame.profile->event, measure)
+             : g_strdup_printf("%s by call stack.", flame.profile->event);
     display_add(display, EXHIBIT_FLAME, caption, NULL)->flame = flame;
-    g_autoptr(Table) changes = base ? profile_changes(flame.profile, flame.base) : NULL;
-    g_autoptr(Value) changed = changes ? value_table(profile_rows_with(changes, "change")) : NULL;
-    if (changed && table_rows(changed->table))
-        display_table(display, "The functions whose own share changed most.", value_ref(changed),
-                      CHANGES_SHOWN);
-    else if (changed)
-        display_add(display, EXHIBIT_NOTE, NULL, "No function's own share changed.");
+    if (base)
+        present_changes(display, &flame, measure);
     return true;
 }
 

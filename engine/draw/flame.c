@@ -97,7 +97,8 @@ static void write_key(Picture *picture, const char *shade, const char *words) {
 
 static void write_change_legend(Picture *picture) {
     double most_points = 100 * flame_change_steps[FLAME_CHANGE_STEPS - 1];
-    g_autofree char *grew = g_strdup_printf(" grew (to ±%g points)\u2003", most_points);
+    g_autofree char *grew = g_strdup_printf(" grew (to ±%g%s)\u2003", most_points,
+                                            picture->flame->absolute ? "% of the larger total" : " points");
     write_element(picture, "tspan", NULL, "shrank ");
     for (int step = -FLAME_CHANGE_STEPS; step <= FLAME_CHANGE_STEPS; step++)
         write_element(picture, "tspan", flame_step_shade(step), "■");
@@ -155,7 +156,7 @@ static void write_header(Picture *picture, const char *heading) {
         close_element(picture, NULL);
     }
     if (picture->too_deep) {
-        g_autofree char *note = g_strdup_printf("Stacks go on above these %d rows.", FLAME_MOST_ROWS);
+        g_autofree char *note = g_strdup_printf("Stacks go on beyond these %d rows.", FLAME_MOST_ROWS);
         open_line(picture, "flame-legend flame-deeper", LINE_PX);
         close_element(picture, note);
     }
@@ -172,10 +173,11 @@ static void write_label(Picture *picture, const Placed *placed) {
 }
 
 static void write_box(Picture *picture, const Placed *placed) {
-    g_autofree char *tooltip = flame_tooltip(picture->layout, placed->box, picture->flame->profile);
+    g_autofree char *tooltip = flame_tooltip(picture->layout, placed->box, picture->flame);
     open_element(picture, "svg", flame_box_shade(picture->layout, placed->box));
     attribute(picture, "x", "%.3f%%", 100 * placed->left);
-    attribute(picture, "y", "%d", (picture->rows - 1 - (int)placed->box->depth) * ROW_PX);
+    int depth = (int)placed->box->depth;
+    attribute(picture, "y", "%d", (picture->flame->icicle ? depth : picture->rows - 1 - depth) * ROW_PX);
     attribute(picture, "width", "%.3f%%", 100 * placed->width);
     attribute(picture, "height", "%d", ROW_PX);
     write_element(picture, "title", NULL, tooltip);
@@ -198,7 +200,7 @@ static void write_boxes(Picture *picture) {
 }
 
 static void write_data(Picture *picture) {
-    g_auto(FlameData) data = flame_data(picture->layout, picture->flame->profile, narrowest_box);
+    g_auto(FlameData) data = flame_data(picture->layout, picture->flame, narrowest_box);
     write_element(picture, "metadata", "flame-key", data.key);
     open_element(picture, "metadata", "flame-data");
     xmlTextWriterWriteRaw(picture->writer, BAD_CAST data.boxes);

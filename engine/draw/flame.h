@@ -8,6 +8,8 @@ typedef struct {
     const Profile *base; /* or NULL: colour each frame by how its share changed from BASE */
     const char *focus;   /* or NULL: only stacks through this function (a name or a glob), from it upwards */
     bool reverse;        /* merge from the leaves instead of the roots */
+    bool icicle;         /* hang from the top instead of rising from the bottom */
+    bool absolute;       /* compare with BASE by weight instead of by share */
     const char *title;   /* for screen readers, and the heading of a saved file */
 } Flame;
 
@@ -16,4 +18,10 @@ typedef enum {
     FLAME_STANDALONE /* a document with its own style and script */
 } FlameForm;
 
+/* Whether there is anything to draw: false if a profile is empty, or if no stack passes through the focus. */
+bool flame_has_stacks(const Flame *flame, GError **error);
+/* False if the profile and the base measure different things. */
+bool flame_is_comparable(const Flame *flame, GError **error);
+
+/* Fails, and appends nothing, unless both of those hold. */
 bool flame_draw(GString *out, const Flame *flame, FlameForm form, GError **error);

@@ -103,14 +103,22 @@ static json_t *steps_json(void) {
     return steps;
 }
 
-FlameData flame_data(const FlameLayout *layout, const Profile *profile, double narrowest) {
+FlameData flame_data(const FlameLayout *layout, const Flame *flame, double narrowest) {
+    const Profile *profile = flame->profile;
     Multipliers multipliers = multipliers_for(layout);
     json_auto_t *key = json_object();
     json_object_set_new(key, "fields", json_integer(fields_used(layout)));
     json_object_set_new(key, "whole", json_real(layout->whole.weight * multipliers.now));
     json_object_set_new(key, "wholeBefore", json_real(layout->whole_before * multipliers.before));
+    json_object_set_new(key, "par", json_real(layout->par * multipliers.before));
+    json_object_set_new(key, "absolute", json_boolean(flame->absolute));
+    json_object_set_new(key, "icicle", json_boolean(flame->icicle));
+    json_object_set_new(key, "reversed", json_boolean(flame->reverse));
+    json_object_set_new(key, "focused", json_boolean(flame->focus));
     json_object_set_new(key, "factor", json_real(profile->factor / multipliers.now));
-    json_object_set_new(key, "scales", scales_json(profile->unit, layout->whole.weight * profile->factor));
+    double largest = MAX(layout->whole.weight * profile->factor,
+                         flame->base ? layout->whole_before * flame->base->factor : 0);
+    json_object_set_new(key, "scales", scales_json(profile->unit, largest));
     json_object_set_new(key, "steps", steps_json());
     json_object_set_new(key, "narrowest", json_real(narrowest));
     json_object_set_new(key, "mostRows", json_integer(FLAME_MOST_ROWS));

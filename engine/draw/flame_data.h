@@ -10,6 +10,6 @@ typedef struct {
 } FlameData;
 
 /* NARROWEST is the share of the picture's width under which a box is not drawn. */
-FlameData flame_data(const FlameLayout *layout, const Profile *profile, double narrowest);
+FlameData flame_data(const FlameLayout *layout, const Flame *flame, double narrowest);
 void flame_data_clear(FlameData *data);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FlameData, flame_data_clear)

@@ -1,6 +1,5 @@
 #include "draw/flame_layout.h"
 
-#include "base/suggest.h"
 #include "base/text.h"
 #include "model/profile_ops.h"
 
@@ -141,42 +140,25 @@ static Profile *view_of(const Profile *profile, const Flame *flame) {
     return chosen ? profile_focus(profile, chosen) : NULL;
 }
 
-static bool check_weight(double weight, const char *what, GError **error) {
-    if (!isfinite(weight))
-        return fail(error, "the weights of the %s are too large to add up", what);
-    return weight > 0 ||
-           fail(error, "the %s has no stacks to draw; let its subject run for longer, or sample more often",
-                what);
-}
-
-static void fail_focus(const Flame *flame, GError **error) {
-    g_auto(Suggester) names = suggester_for(flame->focus);
-    for (uint32_t i = 0; i < flame->profile->frame_count; i++)
-        suggester_offer(&names, flame->profile->frames[i].name);
-    fail(error, "no stack passes through \"%s\"%s", flame->focus, suggester_hint(&names));
-}
-
 FlameLayout *flame_layout_new(const Flame *flame, GError **error) {
-    g_autoptr(FlameLayout) layout = g_new(FlameLayout, 1);
+    if (!flame_has_stacks(flame, error) || !flame_is_comparable(flame, error))
+        return NULL;
+    FlameLayout *layout = g_new(FlameLayout, 1);
     *layout = (FlameLayout){.boxes = g_array_new(FALSE, FALSE, sizeof(FlameBox)),
                             .frames = g_array_new(FALSE, FALSE, sizeof(Frame)),
-                            .whole = profile_total(flame->profile),
-                            .whole_before = flame->base ? profile_total(flame->base).weight : 0};
-    if (!check_weight(layout->whole.weight, "profile", error) ||
-        (flame->base && !check_weight(layout->whole_before, "base profile", error)))
-        return NULL;
-
+                            .whole = profile_total(flame->profile)};
+    if (flame->base) {
+        layout->whole_before = profile_total(flame->base).weight;
+        layout->par = flame->absolute ? layout->whole.weight * flame->profile->factor / flame->base->factor
+                                      : layout->whole_before;
+    }
     g_autoptr(Profile) view = view_of(flame->profile, flame);
     g_autoptr(Profile) base_view = flame->base ? view_of(flame->base, flame) : NULL;
     if (flame->base)
         add_comparison(layout, view ? view : flame->profile, base_view ? base_view : flame->base);
     else
         add_profile(layout, view ? view : flame->profile);
-    if (flame->focus && layout->boxes->len == 0) {
-        fail_focus(flame, error);
-        return NULL;
-    }
-    return g_steal_pointer(&layout);
+    return layout;
 }
 
 void flame_layout_free(FlameLayout *layout) {
@@ -196,6 +178,5 @@ const Frame *flame_frame(const FlameLayout *layout, size_t index) {
 }
 
 double flame_box_width(const FlameLayout *layout, const FlameBox *box) {
-    return box->tally.weight > 0 ? box->tally.weight / layout->whole.weight
-                                 : box->before / layout->whole_before;
+    return box->tally.weight > 0 ? box->tally.weight / layout->whole.weight : box->before / layout->par;
 }

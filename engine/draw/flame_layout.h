@@ -26,16 +26,17 @@ typedef struct {
     GArray *frames;      /* of Frame: those that the boxes use, with clean names */
     Tally whole;         /* of the profile, whatever the focus; shares are of this */
     double whole_before; /* likewise of the base, or 0 if there is none */
+    double par;          /* the weight in the base that is drawn as wide as the whole profile */
     double width;        /* the sum of the roots' widths */
     bool pruned;         /* FLAME_MOST_BOXES was reached */
 } FlameLayout;
 
-/* NULL if a profile is empty, or if no stack passes through the focus. */
+/* NULL unless FLAME has stacks and is comparable. */
 FlameLayout *flame_layout_new(const Flame *flame, GError **error);
 void flame_layout_free(FlameLayout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlameLayout, flame_layout_free)
 
 const FlameBox *flame_box(const FlameLayout *layout, size_t index);
 const Frame *flame_frame(const FlameLayout *layout, size_t index);
-/* Its share of the profile or, if it vanished, of the base. */
+/* Its share of the profile or, if it vanished, of the par. */
 double flame_box_width(const FlameLayout *layout, const FlameBox *box);

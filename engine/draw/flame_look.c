@@ -33,8 +33,9 @@ const char *flame_step_shade(int step) {
     return shades[FLAME_CHANGE_STEPS + step];
 }
 
+/* As a share of the profile. */
 static double change_of(const FlameLayout *layout, const FlameBox *box) {
-    return box->tally.weight / layout->whole.weight - box->before / layout->whole_before;
+    return box->tally.weight / layout->whole.weight - box->before / layout->par;
 }
 
 const char *flame_box_shade(const FlameLayout *layout, const FlameBox *box) {
@@ -42,7 +43,8 @@ const char *flame_box_shade(const FlameLayout *layout, const FlameBox *box) {
         return flame_frame_shade(flame_frame(layout, box->frame));
     if (box->tally.weight == 0)
         return "vanished";
-    double change = change_of(layout, box);
+    /* Weights are judged against the larger total, so that swapping the profiles only swaps the colours. */
+    double change = change_of(layout, box) * MIN(1, layout->par / layout->whole_before);
     int step = 0;
     while (step < FLAME_CHANGE_STEPS && fabs(change) >= flame_change_steps[step])
         step++;
@@ -98,16 +100,27 @@ static void append_change(GString *text, const FlameLayout *layout, const FlameB
     g_string_append_printf(text, "%% (%s%.1f points)", change < 0 ? "−" : "+", 100 * fabs(change));
 }
 
-char *flame_tooltip(const FlameLayout *layout, const FlameBox *box, const Profile *profile) {
+static void append_absolute_change(GString *text, const FlameBox *box, const Flame *flame) {
+    double change = box->tally.weight - box->before * flame->base->factor / flame->profile->factor;
+    g_string_append(text, " · was ");
+    append_weight(text, box->before, flame->base);
+    g_string_append(text, change < 0 ? " (−" : " (+");
+    append_weight(text, fabs(change), flame->profile);
+    g_string_append_c(text, ')');
+}
+
+char *flame_tooltip(const FlameLayout *layout, const FlameBox *box, const Flame *flame) {
     GString *text = g_string_new(NULL);
     append_name(text, flame_frame(layout, box->frame), box->depth == 0);
     g_string_append_c(text, '\n');
-    append_weight(text, box->tally.weight, profile);
+    append_weight(text, box->tally.weight, flame->profile);
     g_string_append(text, " · ");
     append_hundredths(text, box->tally.weight / layout->whole.weight);
     g_string_append_c(text, '%');
     append_samples(text, box->tally.samples);
-    if (layout->whole_before > 0)
+    if (flame->base && flame->absolute)
+        append_absolute_change(text, box, flame);
+    else if (flame->base)
         append_change(text, layout, box);
     return g_string_free(text, FALSE);
 }

@@ -22,4 +22,4 @@ const char *flame_box_shade(const FlameLayout *layout, const FlameBox *box);
 /* "CPU time · 1.2 s · 1,200 samples", and how the graph departs from a plain one. */
 char *flame_summary(const FlameLayout *layout, const Flame *flame);
 /* The name, and on a second line "420 ms · 35.0% · 420 samples". */
-char *flame_tooltip(const FlameLayout *layout, const FlameBox *box, const Profile *profile);
+char *flame_tooltip(const FlameLayout *layout, const FlameBox *box, const Flame *flame);

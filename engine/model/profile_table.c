@@ -125,10 +125,15 @@ static double distance(double before, double after) {
     return isnan(after - before) ? 0 : fabs(after - before);
 }
 
-Table *profile_changes(const Profile *now, const Profile *base) {
+Table *profile_changes(const Profile *now, const Profile *base, bool absolute) {
     g_autoptr(GHashTable) functions = functions_new();
     double whole_now = add_costs(functions, now, NOW).weight;
     double whole_base = add_costs(functions, base, BASE).weight;
+    if (absolute) {
+        whole_now = 1 / now->factor;
+        whole_base = 1 / base->factor;
+    }
+    Unit unit = absolute ? now->unit : UNIT_PERCENT;
     g_autoptr(GPtrArray) rows = costly_functions(functions);
     for (guint i = 0; i < rows->len; i++) {
         Function *function = rows->pdata[i];
@@ -138,11 +143,11 @@ Table *profile_changes(const Profile *now, const Profile *base) {
     }
 
     Table *table = ranked_table(rows);
-    Column *before = add_numbers(table, "before", UNIT_PERCENT);
-    Column *after = add_numbers(table, "after", UNIT_PERCENT);
-    Column *change = add_numbers(table, "change", UNIT_PERCENT);
-    Column *total_before = add_numbers(table, "total_before", UNIT_PERCENT);
-    Column *total_after = add_numbers(table, "total_after", UNIT_PERCENT);
+    Column *before = add_numbers(table, "before", unit);
+    Column *after = add_numbers(table, "after", unit);
+    Column *change = add_numbers(table, "change", unit);
+    Column *total_before = add_numbers(table, "total_before", unit);
+    Column *total_after = add_numbers(table, "total_after", unit);
     for (guint i = 0; i < rows->len; i++) {
         const Cost *costs = ((Function *)rows->pdata[i])->costs;
         column_add_number(before, costs[BASE].self / whole_base);

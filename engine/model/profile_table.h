@@ -12,8 +12,8 @@ Table *profile_functions(const Profile *profile);
 
 /* Columns: function; before, after and change, in its self share; total_before and total_after. The largest
  * change either way comes first. A function that only one profile has is at 0% in the other; every share of
- * an empty profile is unavailable. */
-Table *profile_changes(const Profile *now, const Profile *base);
+ * an empty profile is unavailable. If ABSOLUTE, the columns hold weights in base units instead of shares. */
+Table *profile_changes(const Profile *now, const Profile *base, bool absolute);
 
 /* A copy of such a table, without the rows in which COLUMN is zero. */
 Table *profile_rows_with(const Table *table, const char *column);

@@ -100,6 +100,29 @@ TEST(a_comparison_shows_what_grew_shrank_and_vanished) {
                       "b\n4\u00A0ms · 40.0% · 4 samples · was 50.0% (−10.0 points)");
 }
 
+TEST(an_absolute_comparison_goes_by_weight) {
+    g_autoptr(Profile) base = stacks_parse("main;a 20\nmain;b 80");
+    g_autoptr(Profile) now = stacks_parse("main;a 20\nmain;b 5");
+    g_autoptr(xmlDoc) svg =
+        draw((Flame){.profile = now, .base = base, .absolute = true, .icicle = true}, FLAME_IN_PAGE);
+    assert_new_string(query(svg, "//s:svg[s:text='a']/@class"), "same");
+    assert_new_string(query(svg, "//s:svg[s:text='b']/@class"), "shrank4");
+    assert_new_string(query(svg, "substring-after(//s:svg[s:text='b']/s:title, 'was ')"),
+                      "80\u00A0ms (−75\u00A0ms)");
+    assert_new_string(query(svg, "//s:svg[s:text='all']/@y"), "0");
+}
+
+TEST(different_events_are_not_compared) {
+    g_autoptr(Profile) base = stacks_parse("main 1");
+    g_autoptr(Profile) now = stacks_parse("main 1");
+    base->unit = UNIT_NONE;
+    g_autofree char *units = refusal((Flame){.profile = now, .base = base});
+    assert_contains(units, "different units");
+    base->event = "page faults";
+    g_autofree char *events = refusal((Flame){.profile = now, .base = base});
+    assert_contains(events, "the base measures page faults");
+}
+
 TEST(a_comparison_keeps_the_processes_if_they_agree) {
     g_autoptr(Profile) profile = stacks_parse("@app;main 2");
     assert_new_string(outline((Flame){.profile = profile, .base = profile}), "0all=2/2 1app=2/2 2main=2/2");
@@ -153,6 +176,8 @@ int main(void) {
         cmocka_unit_test(focus_shows_callees_and_with_reverse_callers),
         cmocka_unit_test(a_comparison_shows_what_grew_shrank_and_vanished),
         cmocka_unit_test(a_comparison_keeps_the_processes_if_they_agree),
+        cmocka_unit_test(an_absolute_comparison_goes_by_weight),
+        cmocka_unit_test(different_events_are_not_compared),
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(a_deep_stack_makes_a_picture_of_bounded_height),
         cmocka_unit_test(a_huge_tree_keeps_its_heaviest_boxes),

@@ -39,7 +39,7 @@ TEST(exact_weights_have_no_samples) {
 TEST(changes_are_in_shares_and_include_what_vanished) {
     g_autoptr(Profile) base = stacks_parse("@slow;main;strlen 600\n@slow;main;hash 400");
     g_autoptr(Profile) now = stacks_parse("@fast;main;hash 9\n@fast;main;memchr 1");
-    g_autoptr(Table) table = profile_changes(now, base);
+    g_autoptr(Table) table = profile_changes(now, base, false);
     assert_new_string(functions_of(table), "strlen hash memchr main");
     assert_near(cell(table, "change", 0), -0.6, 1e-12);
     assert_near(cell(table, "after", 0), 0, 0);
@@ -52,7 +52,7 @@ TEST(an_empty_profile_has_no_shares) {
     g_autoptr(Profile) empty = stacks_parse("");
     g_autoptr(Profile) now = stacks_parse("main 1");
     g_autoptr(Table) functions = profile_functions(empty);
-    g_autoptr(Table) changes = profile_changes(now, empty);
+    g_autoptr(Table) changes = profile_changes(now, empty, false);
     assert_int_equal(table_rows(functions), 0);
     assert_true(isnan(cell(changes, "before", 0)));
 }
