@@ -95,6 +95,14 @@ static void show_profile(Display *display, const Profile *profile, const char *c
                   value_table(profile_functions(profile)), FUNCTIONS_SHOWN);
 }
 
+static bool show_timeline(Display *display, const Value *timeline, const View *view, GError **error) {
+    if (!view->series || !timeline || timeline->type != VALUE_TABLE || !table_width(timeline->table))
+        return true;
+    Chart chart = {timeline->table,     "line",       table_name(timeline->table, 0), view->series,
+                   .y_label = "memory", .log = "none"};
+    return display_chart(display, view->series_caption, &chart, error);
+}
+
 static void warn_of_unreadable(Display *display, const Value *about) {
     double count = value_get_number(about, "unreadable");
     if (!(count > 0))
@@ -107,9 +115,10 @@ static void warn_of_unreadable(Display *display, const Value *about) {
 }
 
 bool display_reading(Display *display, const Value *value, const Value *about, GError **error) {
-    (void)error;
     const Reader *reader = reader_find(value_get_text(about, "format") ?: "", NULL);
     View view = reader ? reader->view : (View){0};
+    if (!show_timeline(display, value_get(value, "timeline"), &view, error))
+        return false;
     if (value->type == VALUE_PROFILE)
         show_profile(display, value->profile, view.caption);
     else if (value->type == VALUE_TABLE && view.caption)
@@ -121,6 +130,8 @@ bool display_reading(Display *display, const Value *value, const Value *about, G
                     value->type == VALUE_RECORD ? view.caption : "The whole run.");
     if (view.note)
         display_add(display, EXHIBIT_NOTE, NULL, view.note);
+    if (view.caption && value_get_text(value, "caution"))
+        display_add(display, EXHIBIT_WARNING, NULL, value_get_text(value, "caution"));
     warn_of_unreadable(display, about);
     return true;
 }

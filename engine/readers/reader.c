@@ -4,10 +4,13 @@
 
 extern const Reader reader_time, reader_gprof, reader_cachegrind, reader_callgrind;
 extern const Reader reader_perf_stat, reader_hyperfine, reader_jsonl, reader_json, reader_tsv, reader_csv;
+extern const Reader reader_massif, reader_memcheck;
 
 const Reader *const readers[] = {
     &reader_time,
     &reader_gprof,
+    &reader_massif,
+    &reader_memcheck,
     &reader_callgrind,
     &reader_cachegrind,
     &reader_perf_stat,

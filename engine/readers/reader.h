@@ -6,12 +6,16 @@
 #include "readers/input.h"
 
 /* How a value is best shown. All of it is optional: a profile is a flame graph, a record a list of its
- * fields, and a table without a CAPTION only a summary of its columns, since its rows may be private. */
+ * fields, and a table without a CAPTION only a summary of its columns, since its rows may be private. A
+ * value's text field `caution` is shown as a warning. */
 typedef struct {
     const char *caption;
     const char *const *columns; /* the columns and fields to show, ending with NULL; NULL for all */
     size_t rows;                /* the most to show; 0 for the usual number */
     const char *note;           /* on how such numbers come about */
+    const char *const
+        *series; /* columns of the field `timeline` to chart against its first; ends with NULL */
+    const char *series_caption;
 } View;
 
 typedef struct {

@@ -40,3 +40,15 @@ double number_at(const Value *table, const char *column, size_t row) {
     assert_true(row < found->length);
     return column_number(found, row);
 }
+
+Value *read_file(const char *name, const char *format) {
+    g_autofree char *path = g_build_filename("tests/formats", name, NULL);
+    g_autoptr(Input) input = input_open(path, name, NULL);
+    assert_non_null(input);
+    g_autoptr(Value) about = value_record();
+    Value *value = reader_read(NULL, input, NULL, about, NULL);
+    assert_non_null(value);
+    assert_string_equal(value_get_text(about, "format"), format);
+    assert_null(value_get(about, "unreadable"));
+    return value;
+}
