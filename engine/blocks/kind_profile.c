@@ -2,6 +2,7 @@
 #include "blocks/annotate.h"
 #include "blocks/instrument.h"
 #include "blocks/placement.h"
+#include "blocks/profile_target.h"
 #include "blocks/profile_view.h"
 #include "measure/readings.h"
 #include "measure/use.h"
@@ -12,6 +13,9 @@
 
 #include <math.h>
 
+/* In the order of Unwinding. */
+static const char *const unwindings[] = {"dwarf", "fp", "none", NULL};
+
 static const Option options[] = {
     {"mode", OPTION_CHOICE, "what is measured", "cpu", .choices = profile_mode_names},
     {"frequency", OPTION_QUANTITY, "how often each thread is sampled", "999/s", .unit = {.time = -1},
@@ -19,14 +23,25 @@ static const Option options[] = {
     {"event", OPTION_TEXT,
      .summary = "an event to sample instead of CPU time, such as cache-misses or page-faults"},
     {"period", OPTION_COUNT, "how many such events lie between two samples", .least = 1, .most = 1e12},
+    {"unwind", OPTION_CHOICE, "how callers are found", "dwarf", .choices = unwindings},
+    {"kernel", OPTION_TRUTH, "whether CPU time in the kernel counts, where that is permitted", .fallback = "true"},
     {"annotate", OPTION_WORDS, .summary = "functions to show by line and by instruction"},
     {0},
 };
+
+static Unwinding unwinding_of(const Outcome *outcome) {
+    for (Unwinding unwinding = 0; unwindings[unwinding]; unwinding++)
+        if (g_strcmp0(unwindings[unwinding], value_get_text(outcome->options, "unwind")) == 0)
+            return unwinding;
+    return UNWIND_DWARF;
+}
 
 static SamplerSettings settings_of(const Outcome *outcome) {
     double period = value_get_number(outcome->options, "period");
     return (SamplerSettings){.frequency_hz = value_get_number(outcome->options, "frequency"),
                              .event = value_get_text(outcome->options, "event"),
+                             .unwinding = unwinding_of(outcome),
+                             .user_only = !option_is_true(outcome->options, "kernel"),
                              .period = isnan(period) ? 0 : (uint64_t)period};
 }
 
@@ -35,7 +50,8 @@ static const ProfileMode *mode_of(const Outcome *outcome, GError **error) {
 }
 
 static bool check_options(const Block *block, const ProfileMode *mode, bool has_event, GError **error) {
-    static const char *const of_some_modes[] = {"frequency", "event", "period", "annotate"};
+    static const char *const of_some_modes[] = {"frequency", "event",  "period", "annotate",
+                                                "unwind",    "kernel", "pid",    "system"};
     for (size_t i = 0; i < G_N_ELEMENTS(of_some_modes); i++) {
         const char *name = of_some_modes[i];
         if (setting_get(block->fence->options, name) && !profile_mode_takes(mode, name))
@@ -64,8 +80,8 @@ static Value *planned_profile(const Outcome *outcome, GError **error) {
 
 static bool compute(Outcome *outcome, Scope *scope, GError **error) {
     (void)scope;
-    if (!block_has_body(outcome->block))
-        return fail(error, "this profile block is empty; give it a command");
+    if (!profile_target_check(outcome, error))
+        return false;
     outcome->value = planned_profile(outcome, error);
     if (!outcome->value)
         return false;
@@ -104,18 +120,17 @@ static void after_end(void *data) {
 }
 
 /* The kernel tells what a command used only when it ends. */
-static void store_costs(Value *profile, const ProfileEnd *end, const char *origin) {
+static void store_costs(Value *profile, const ProfileEnd *end, bool has_command, const char *origin) {
+    const char *reason = has_command ? "it was stopped before its end" : "this profile ran no command";
     g_autoptr(Readings) readings = readings_new();
     readings_add_exit(readings, &end->exit);
     readings_store(readings, profile, origin, "");
     g_autoptr(Value) costs = exit_record(&end->exit);
-    for (size_t i = 0; end->stopped && i < value_field_count(costs); i++) {
+    for (size_t i = 0; (end->stopped || !has_command) && i < value_field_count(costs); i++) {
         const char *name = value_field(costs, i)->name;
         const Value *cost = value_field(costs, i)->value;
         if (cost->type == VALUE_QUANTITY && !g_str_equal(name, "wall"))
-            value_set(
-                profile, name,
-                value_unavailable_in(cost->quantity.unit, CAUSE_UNMEASURED, "it was stopped before its end"));
+            value_set(profile, name, value_unavailable_in(cost->quantity.unit, CAUSE_UNMEASURED, reason));
     }
 }
 
@@ -133,12 +148,17 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
     ProfileJob job = {.mode = mode_of(outcome, NULL),
                       .settings = settings_of(outcome),
                       .command = placement_command(placement),
+                      .duration_s = profile_target_duration_s(outcome),
                       .deadline_ns = execution->deadline_ns,
                       .before_start = before_start,
                       .after_end = after_end,
                       .data = &around};
+    if (!profile_target_find(outcome, &job.settings.target, error))
+        return false;
     g_autofree char *line = g_strstrip(g_strdup(outcome->block->fence->body));
-    g_auto(GStrv) argv = command_line_argv(line, job.command.environment, job.command.folder);
+    g_auto(GStrv) argv = block_has_body(outcome->block)
+                             ? command_line_argv(line, job.command.environment, job.command.folder)
+                             : NULL;
     job.command.argv = (const char **)argv;
     job.command.capture = capture;
     g_auto(GStrv) annotated = option_words(outcome->options, "annotate");
@@ -153,7 +173,7 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
     if (!result->value)
         return false;
     mark_origin(result->value->profile, execution->origin);
-    store_costs(result->value, &end, execution->origin);
+    store_costs(result->value, &end, job.command.argv, execution->origin);
     if (value_get(result->details, "use"))
         value_set(result->value, "use", value_ref(value_get(result->details, "use")));
     if (hotspots)
@@ -168,12 +188,13 @@ static bool present(const Outcome *outcome, Display *display, GError **error) {
                       instruments_present(outcome, display, error));
 }
 
-const Kind kind_profile = {.name = "profile",
-                           .summary = "samples the call stacks of a command",
-                           .role = ROLE_EXECUTES,
-                           .language = "sh",
-                           .only_measures = true,
-                           .options = {options, placement_options, instrument_options},
-                           .compute = compute,
-                           .execute = execute,
-                           .present = present};
+const Kind kind_profile = {
+    .name = "profile",
+    .summary = "samples the call stacks of a command",
+    .role = ROLE_EXECUTES,
+    .language = "sh",
+    .only_measures = true,
+    .options = {options, profile_target_options, placement_options, instrument_options},
+    .compute = compute,
+    .execute = execute,
+    .present = present};

@@ -8,11 +8,12 @@
 
 enum { FUNCTIONS_SHOWN = 8, FEW_SAMPLES = 100 };
 
-static void add_method(Display *display, const Value *profile) {
-    static const char *const parts[][3] = {
+static void add_method(Display *display, const Value *profile, bool has_command) {
+    const char *took = has_command ? ". The command took " : ". Observed for ";
+    const char *const parts[][3] = {
         {"", "samples", " samples"},          {" at ", "frequency", ""},
         {" with a period of ", "period", ""}, {"; ", "lost", " lost"},
-        {", ", "cut", " with a cut stack"},   {". The command took ", "wall", ""},
+        {", ", "cut", " with a cut stack"},   {took, "wall", ""},
         {": ", "user", " in user mode"},      {" and ", "system", " in the kernel"},
         {". Method: ", "method", "."}};
     g_autoptr(GString) note = g_string_new(NULL);
@@ -48,7 +49,8 @@ static void add_time_warnings(Display *display, const Value *profile) {
     if (value_get_number(profile, "lost") > samples / 100)
         display_add(display, EXHIBIT_WARNING, NULL,
                     "More than 1% of the samples were lost. Lower the frequency.");
-    if (system_s > 0.02 && system_s > value_get_number(profile, "user") / 4)
+    if (!option_is_true(profile, "kernel") && system_s > 0.02 &&
+        system_s > value_get_number(profile, "user") / 4)
         display_add(display, EXHIBIT_WARNING, NULL,
                     "Over a fifth of the CPU time was spent in the kernel, which this profile does not see. "
                     "Its shares are of user time.");
@@ -86,6 +88,6 @@ bool profile_view_present(const Outcome *outcome, const Value *profile, Display 
     for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
         if (g_strcmp0(views[i].mode, mode) == 0 && !views[i].present(profile, display, error))
             return false;
-    add_method(display, profile);
+    add_method(display, profile, block_has_body(outcome->block));
     return true;
 }

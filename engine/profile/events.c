@@ -3,7 +3,6 @@
 #include "profile/events.h"
 
 #include "os/file.h"
-#include "os/perf_event.h"
 #include "profile/ring.h"
 
 #include <errno.h>
@@ -11,7 +10,6 @@
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -20,88 +18,19 @@ enum {
     LARGEST_RING_BYTES = 4096 * KIB,
     SMALLEST_RING_BYTES = 128 * KIB,
     ALL_RINGS_BYTES = 128 * 1024 * KIB,
-    LARGEST_STACK_BYTES = 63 * KIB, /* a record's size has 16 bits */
-    SMALLEST_STACK_BYTES = 8 * KIB,
-    RING_LASTS_NS = 32 * 1000 * 1000, /* how long a busy machine may keep the reader waiting */
-    EVENT_SPACING_NS = 100 * 1000,    /* assumed between samples that no clock sets off */
-    READ_EVERY_MS = 5,                /* so that a mapped file is opened before it can be replaced */
+    MOST_SEARCHES = 8, /* for threads that were born while the others were being attached */
+    READ_EVERY_MS = 5, /* so that a mapped file is opened before it can be replaced */
 };
 
 struct Events {
+    Target target;
+    Trigger trigger;
     GArray *rings;
-    GArray *polls; /* of struct pollfd: STOP_FD, then the rings */
+    GArray *feeders; /* of Fd: the events of running threads, which write to the rings */
+    GArray *polls;   /* of struct pollfd: STOP_FD, then the rings */
     Fd stop_fd;
     GPtrArray *pending; /* read, but perhaps ahead of something unread */
 };
-
-static gint64 kernel_setting(const char *name, gint64 otherwise) {
-    g_autofree char *path = g_strconcat("/proc/sys/kernel/", name, NULL);
-    g_autofree char *text = file_read_kernel(path);
-    return text ? g_ascii_strtoll(text, NULL, 10) : otherwise;
-}
-
-Trigger trigger_every_ns(uint64_t period_ns) {
-    return (Trigger){PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK, period_ns};
-}
-
-static uint64_t spacing_ns(Trigger trigger) {
-    return perf_event_is_clock(trigger.type, trigger.config) ? trigger.period : EVENT_SPACING_NS;
-}
-
-static bool explain_refusal(Trigger trigger, int cause, GError **error) {
-    if (trigger.type != PERF_TYPE_SOFTWARE &&
-        (cause == ENOENT || cause == EOPNOTSUPP || cause == ENODEV || cause == EINVAL))
-        return fail(error,
-                    "this machine has no hardware counter that can sample this event; in a VM, turn on "
-                    "its virtual PMU, or simulate caches and branches with cachegrind");
-    int paranoia = (int)kernel_setting("perf_event_paranoid", 0);
-    bool denied = cause == EACCES || cause == EPERM;
-    if (cause == EACCES && paranoia > 2)
-        return fail(error,
-                    "sampling is not allowed, because kernel.perf_event_paranoid is %d; "
-                    "allow it with `sudo sysctl kernel.perf_event_paranoid=2`",
-                    paranoia);
-    if ((denied || cause == ENOSYS) && prctl(PR_GET_SECCOMP) > 0)
-        return fail(error, "a seccomp filter forbids perf_event_open, as is usual in a container; start the "
-                           "container with `--cap-add PERFMON`, or run outside it");
-    const char *remedy = "sampling needs Linux 5.12 or later, built with CONFIG_PERF_EVENTS";
-    if (denied)
-        remedy = "a security policy such as SELinux or AppArmor forbids it; ask the administrator";
-    else if (cause == EMFILE)
-        remedy = "sampling needs a descriptor for each processor; raise `ulimit -n`";
-    else if (cause == ESRCH)
-        remedy = "the process is gone";
-    return fail(error, "perf_event_open: %s; %s", g_strerror(cause), remedy);
-}
-
-/* A sample takes the full room for its stack in the ring, so a small ring means a short copy. */
-static int open_event(pid_t pid, int processor, Trigger trigger, size_t ring_bytes, GError **error) {
-    size_t stack_bytes = ring_bytes / MAX(RING_LASTS_NS / spacing_ns(trigger), 8) / KIB * KIB;
-    struct perf_event_attr attributes = {
-        .size = sizeof attributes,
-        .type = trigger.type,
-        .config = trigger.config,
-        .sample_period = trigger.period,
-        .sample_stack_user = CLAMP(stack_bytes, SMALLEST_STACK_BYTES, LARGEST_STACK_BYTES),
-        .disabled = true,
-        .enable_on_exec = true,
-        .inherit = true,
-        .exclude_kernel = true,
-        .exclude_hv = true,
-        .watermark = true,
-        .wakeup_watermark = ring_bytes / 4,
-    };
-    ring_request_records(&attributes);
-    int fd = perf_event_open(&attributes, pid, processor, -1);
-    if (fd < 0)
-        explain_refusal(trigger, errno, error);
-    return fd;
-}
-
-bool events_permitted(GError **error) {
-    g_auto(Fd) fd = open_event(0, -1, trigger_every_ns(RING_LASTS_NS), SMALLEST_RING_BYTES, error);
-    return fd >= 0;
-}
 
 /* The kernel lists them as "0-3,8". */
 static GArray *online_processors(void) {
@@ -117,16 +46,23 @@ static GArray *online_processors(void) {
     return processors;
 }
 
+/* Any running thread may end, so their rings belong to events of the engine's own, which stay disabled. */
+static pid_t ring_owner(Target target) {
+    return target.kind == TARGET_COMMAND ? target.pid : target.kind == TARGET_SYSTEM ? -1 : 0;
+}
+
 /* What a user may lock depends on two limits and on their other programs, so the way to know is to try. */
-static bool open_rings(GArray *rings, pid_t pid, Trigger trigger, GError **error) {
+static bool open_rings(GArray *rings, Target target, Trigger trigger, GError **error) {
     g_autoptr(GArray) processors = online_processors();
     size_t bytes = LARGEST_RING_BYTES;
     while (bytes > SMALLEST_RING_BYTES && bytes * processors->len > ALL_RINGS_BYTES)
         bytes /= 2;
     while (rings->len < processors->len) {
         int processor = g_array_index(processors, int, rings->len);
-        Ring ring = {.fd = open_event(pid, processor, trigger, bytes, error),
-                     .period_ns = spacing_ns(trigger)};
+        Ring ring = {.fd = trigger_open(trigger, target, ring_owner(target), processor, bytes, error),
+                     .processor = processor,
+                     .has_kernel_stacks = trigger.in_kernel_too,
+                     .period_ns = trigger_spacing_ns(trigger)};
         if (ring.fd < 0)
             return false;
         bool mapped = ring_map(&ring, bytes);
@@ -146,9 +82,88 @@ static void add_poll(Events *events, int fd) {
     g_array_append_val(events->polls, ((struct pollfd){.fd = fd, .events = POLLIN}));
 }
 
-Events *events_open(pid_t pid, Trigger trigger, GError **error) {
+static int compare_times(const void *left, const void *right) {
+    const Event *a = *(Event *const *)left, *b = *(Event *const *)right;
+    return (a->time_ns > b->time_ns) - (a->time_ns < b->time_ns);
+}
+
+static void read_rings(Events *events) {
+    for (unsigned i = 0; i < events->rings->len; i++)
+        ring_read(&g_array_index(events->rings, Ring, i), events->pending);
+    g_ptr_array_sort(events->pending, compare_times);
+}
+
+static void announce(Events *events, pid_t pid) {
+    Event found = {.kind = EVENT_FOUND, .pid = pid, .bytes = sizeof found};
+    g_ptr_array_add(events->pending, g_memdup2(&found, sizeof found));
+}
+
+static bool attach_thread(Events *events, pid_t thread, GError **error) {
+    for (unsigned i = 0; i < events->rings->len; i++) {
+        const Ring *ring = &g_array_index(events->rings, Ring, i);
+        int fd = trigger_open(events->trigger, events->target, thread, ring->processor,
+                              ring->control->data_size, error);
+        if (fd < 0 && errno == ESRCH) {
+            g_clear_error(error);
+            return true;
+        }
+        if (fd < 0)
+            return false;
+        g_array_append_val(events->feeders, fd);
+        if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring->fd) < 0 || ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) < 0)
+            return fail_errno(error, "attaching to a thread");
+    }
+    return true;
+}
+
+/* A thread whose birth is in the rings has inherited the events, and would count twice if it were attached.
+ */
+static bool attach_process(Events *events, pid_t pid, GHashTable *covered, GError **error) {
+    g_autoptr(GArray) threads = threads_of(pid);
+    read_rings(events);
+    for (unsigned i = 0; i < events->pending->len; i++) {
+        const Event *event = events->pending->pdata[i];
+        if (event->kind == EVENT_FORK)
+            g_hash_table_add(covered, GINT_TO_POINTER(event->tid));
+    }
+    if (!g_hash_table_contains(covered, GINT_TO_POINTER(pid)))
+        announce(events, pid);
+    for (unsigned i = 0; i < threads->len; i++) {
+        pid_t thread = g_array_index(threads, pid_t, i);
+        if (g_hash_table_add(covered, GINT_TO_POINTER(thread)) && !attach_thread(events, thread, error))
+            return false;
+    }
+    return true;
+}
+
+static bool attach_running(Events *events, GError **error) {
+    g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
+    for (int search = 0; search < MOST_SEARCHES; search++) {
+        unsigned attached = events->feeders->len;
+        g_autoptr(GArray) pids = target_processes(events->target);
+        for (unsigned i = 0; i < pids->len; i++)
+            if (!attach_process(events, g_array_index(pids, pid_t, i), covered, error))
+                return false;
+        if (events->feeders->len == attached)
+            break;
+    }
+    return events->feeders->len || fail(error, "process %d is not running", events->target.pid);
+}
+
+static void attach_system(Events *events) {
+    for (unsigned i = 0; i < events->rings->len; i++)
+        ioctl(g_array_index(events->rings, Ring, i).fd, PERF_EVENT_IOC_ENABLE, 0);
+    g_autoptr(GArray) pids = target_processes(events->target);
+    for (unsigned i = 0; i < pids->len; i++)
+        announce(events, g_array_index(pids, pid_t, i));
+}
+
+Events *events_open(Target target, Trigger trigger, GError **error) {
     g_autoptr(Events) events = g_new(Events, 1);
-    *events = (Events){.rings = g_array_new(false, false, sizeof(Ring)),
+    *events = (Events){.target = target,
+                       .trigger = trigger,
+                       .feeders = g_array_new(false, false, sizeof(Fd)),
+                       .rings = g_array_new(false, false, sizeof(Ring)),
                        .polls = g_array_new(false, false, sizeof(struct pollfd)),
                        .pending = g_ptr_array_new_with_free_func(g_free),
                        .stop_fd = eventfd(0, EFD_CLOEXEC)};
@@ -157,8 +172,12 @@ Events *events_open(pid_t pid, Trigger trigger, GError **error) {
         return NULL;
     }
     g_array_set_clear_func(events->rings, (GDestroyNotify)ring_clear);
-    if (!open_rings(events->rings, pid, trigger, error))
+    g_array_set_clear_func(events->feeders, (GDestroyNotify)fd_clear);
+    if (!open_rings(events->rings, target, trigger, error) ||
+        (target.kind == TARGET_RUNNING && !attach_running(events, error)))
         return NULL;
+    if (target.kind == TARGET_SYSTEM)
+        attach_system(events);
     add_poll(events, events->stop_fd);
     for (unsigned i = 0; i < events->rings->len; i++)
         add_poll(events, g_array_index(events->rings, Ring, i).fd);
@@ -166,6 +185,7 @@ Events *events_open(pid_t pid, Trigger trigger, GError **error) {
 }
 
 void events_free(Events *events) {
+    g_array_unref(events->feeders);
     g_array_unref(events->rings);
     g_array_unref(events->polls);
     g_ptr_array_unref(events->pending);
@@ -183,20 +203,11 @@ bool events_wait(Events *events) {
 }
 
 void events_stop(Events *events) {
+    for (unsigned i = 0; i < events->feeders->len; i++)
+        ioctl(g_array_index(events->feeders, Fd, i), PERF_EVENT_IOC_DISABLE, 0);
     for (unsigned i = 0; i < events->rings->len; i++)
         ioctl(g_array_index(events->rings, Ring, i).fd, PERF_EVENT_IOC_DISABLE, 0);
     eventfd_write(events->stop_fd, 1);
-}
-
-static int compare_times(const void *left, const void *right) {
-    const Event *a = *(Event *const *)left, *b = *(Event *const *)right;
-    return (a->time_ns > b->time_ns) - (a->time_ns < b->time_ns);
-}
-
-static void read_rings(Events *events) {
-    for (unsigned i = 0; i < events->rings->len; i++)
-        ring_read(&g_array_index(events->rings, Ring, i), events->pending);
-    g_ptr_array_sort(events->pending, compare_times);
 }
 
 /* A sample may be read from one ring before the mapping that it needs is read from another. But whatever led

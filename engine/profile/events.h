@@ -3,15 +3,31 @@
 
 #include "base/error.h"
 #include "profile/catalog.h"
+#include "profile/trigger.h"
 
-typedef enum { EVENT_SAMPLE, EVENT_MAP, EVENT_FORK, EVENT_EXEC, EVENT_RENAME, EVENT_EXIT } EventKind;
+typedef enum {
+    EVENT_SAMPLE,
+    EVENT_FOUND, /* the process was running before sampling began */
+    EVENT_MAP,
+    EVENT_FORK,
+    EVENT_EXEC,
+    EVENT_RENAME,
+    EVENT_EXIT,
+} EventKind;
+
+/* Addresses in the kernel, innermost first. */
+typedef struct {
+    const uint64_t *addresses;
+    size_t count;
+} KernelStack;
 
 /* One allocation, with all that it points to. */
 typedef struct {
     EventKind kind;
     uint64_t time_ns;
-    pid_t pid;
-    size_t bytes; /* of the allocation */
+    pid_t pid, tid;
+    size_t bytes;       /* of the allocation */
+    KernelStack kernel; /* of a sample that was taken there */
     union {
         Snapshot sample;
         struct {
@@ -24,24 +40,12 @@ typedef struct {
     };
 } Event;
 
-/* What sets off a sample: every PERIOD occurrences of a perf event in user mode. */
-typedef struct {
-    uint32_t type;
-    uint64_t config, period;
-} Trigger;
-
-/* CPU time, in nanoseconds. */
-Trigger trigger_every_ns(uint64_t period_ns);
-
 typedef struct Events Events;
 
-/* Samples each descendant of PID, from its exec on. ERROR gives the cause and the remedy. */
-Events *events_open(pid_t pid, Trigger trigger, GError **error);
+/* ERROR gives the cause and the remedy. */
+Events *events_open(Target target, Trigger trigger, GError **error);
 void events_free(Events *events);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Events, events_free)
-
-/* Whether events_open would be allowed. */
-bool events_permitted(GError **error);
 
 /* Waits until the rings should be read. Returns false, at once, after events_stop. */
 bool events_wait(Events *events);

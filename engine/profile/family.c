@@ -1,64 +1,161 @@
 #include "profile/family.h"
 
+#include "os/clock.h"
+#include "os/file.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MOST_DEPARTED = 256,
+    STAT_WORDS_BEFORE_START = 19, /* after the name; proc(5) */
+};
+
 struct Family {
     Catalog *catalog;
     GHashTable *members; /* by process id */
+    GQueue departed; /* ids, oldest first: the kernel still works for a process after it reports the exit */
 };
 
 static void member_free(void *data) {
     Member *member = data;
     space_free(member->space);
+    jit_map_free(member->jit);
+    g_hash_table_unref(member->threads);
+    g_free(member->unopened_maps);
     g_free(member->name);
     g_free(member);
 }
 
 Family *family_new(const char *debug_folder) {
     Family *family = g_new(Family, 1);
-    *family = (Family){catalog_new(debug_folder), g_hash_table_new_full(NULL, NULL, NULL, member_free)};
+    *family = (Family){catalog_new(debug_folder), g_hash_table_new_full(NULL, NULL, NULL, member_free),
+                       G_QUEUE_INIT};
     return family;
 }
 
 void family_free(Family *family) {
     g_hash_table_unref(family->members);
+    g_queue_clear(&family->departed);
     catalog_free(family->catalog);
     g_free(family);
 }
 
-static Member *add_member(Family *family, pid_t pid, const char *name, Space *space) {
+static Member *find_member(const Family *family, pid_t pid) {
+    return g_hash_table_lookup(family->members, GINT_TO_POINTER(pid));
+}
+
+static Member *add_member(Family *family, pid_t pid, const char *name, Space *space, double age_s) {
     Member *member = g_new(Member, 1);
-    *member = (Member){g_strdup(name), space, .thread_count = 1};
+    *member = (Member){g_strdup(name), space, jit_map_new(pid, clock_date_s() - age_s),
+                       .threads = g_hash_table_new(NULL, NULL)};
+    g_hash_table_add(member->threads, GINT_TO_POINTER(pid));
     g_hash_table_insert(family->members, GINT_TO_POINTER(pid), member);
     return member;
 }
 
+static char *read_process_file(pid_t pid, const char *name) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
+    return file_read_kernel(path);
+}
+
+static double process_age_s(pid_t pid) {
+    g_autofree char *stat = read_process_file(pid, "stat");
+    g_autofree char *uptime = file_read_kernel("/proc/uptime");
+    double start_ticks = kernel_number(stat ? strrchr(stat, ')') : NULL, ") ", STAT_WORDS_BEFORE_START);
+    return kernel_number(uptime, "", 0) - start_ticks / (double)sysconf(_SC_CLK_TCK);
+}
+
+void family_adopt(Family *family, pid_t pid) {
+    g_autofree char *name = read_process_file(pid, "comm");
+    Member *member = add_member(family, pid, name ?: "[unknown]", space_new(), process_age_s(pid));
+    g_autoptr(GArray) threads = threads_of(pid);
+    for (unsigned i = 0; i < threads->len; i++)
+        g_hash_table_add(member->threads, GINT_TO_POINTER(g_array_index(threads, pid_t, i)));
+    /* Once the first thread has ended, only the others show the mappings. */
+    for (unsigned i = 0; i < threads->len && !member->unopened_maps; i++) {
+        g_autofree char *maps = read_process_file(g_array_index(threads, pid_t, i), "maps");
+        if (maps && *maps)
+            member->unopened_maps = g_steal_pointer(&maps);
+    }
+}
+
+/* "55d0c0a00000-55d0c0a02000 r-xp 00001000 fe:01 1234   /usr/bin/true" */
+static void map_line(Family *family, pid_t pid, Space *space, char *line) {
+    Span span = {.start = g_ascii_strtoull(strsep(&line, "-"), NULL, 16)};
+    char *words[5];
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (!(words[i] = strsep(&line, " ")))
+            return;
+    if (!strchr(words[1], 'x'))
+        return;
+    span.end = g_ascii_strtoull(words[0], NULL, 16);
+    if (line && g_str_has_suffix(line, " (deleted)"))
+        *strrchr(line, ' ') = '\0';
+    MappedFile file = {line && *g_strchug(line) ? line : "//anon",
+                       .inode = g_ascii_strtoull(words[4], NULL, 10)};
+    space_map(space, span, g_ascii_strtoull(words[2], NULL, 16), catalog_find(family->catalog, pid, &file));
+}
+
+/* Most of a system's processes sleep throughout, so their files are not opened beforehand. */
 Member *family_member(Family *family, pid_t pid) {
-    Member *member = g_hash_table_lookup(family->members, GINT_TO_POINTER(pid));
-    return member ? member : add_member(family, pid, "[unknown]", space_new());
+    if (!find_member(family, pid))
+        family_adopt(family, pid);
+    Member *member = find_member(family, pid);
+    g_autofree char *maps = g_steal_pointer(&member->unopened_maps);
+    for (char *rest = maps; rest;)
+        map_line(family, pid, member->space, strsep(&rest, "\n"));
+    return member;
+}
+
+/* The first thread need not be the last to go. */
+static void follow_exit(Family *family, const Event *event) {
+    const Member *member = find_member(family, event->pid);
+    if (!member || !g_hash_table_remove(member->threads, GINT_TO_POINTER(event->tid)) ||
+        g_hash_table_size(member->threads))
+        return;
+    g_hash_table_remove_all(add_member(family, event->pid, member->name, space_new(), 0)->threads);
+    g_queue_push_tail(&family->departed, GINT_TO_POINTER(event->pid));
+    if (family->departed.length <= MOST_DEPARTED)
+        return;
+    void *oldest = g_queue_pop_head(&family->departed);
+    member = g_hash_table_lookup(family->members, oldest);
+    if (member && !g_hash_table_size(member->threads))
+        g_hash_table_remove(family->members, oldest);
+}
+
+static void follow_fork(Family *family, const Event *event) {
+    Member *parent = family_member(family, event->parent);
+    if (event->pid == event->parent)
+        g_hash_table_add(parent->threads, GINT_TO_POINTER(event->tid));
+    else
+        add_member(family, event->pid, parent->name, space_copy(parent->space),
+                   clock_since_s((int64_t)event->time_ns));
 }
 
 void family_follow(Family *family, const Event *event) {
-    Member *member = family_member(family, event->kind == EVENT_FORK ? event->parent : event->pid);
     switch (event->kind) {
+    case EVENT_FOUND:
+        family_adopt(family, event->pid);
+        break;
     case EVENT_MAP:
-        space_map(member->space, event->map.span, event->map.offset,
+        space_map(family_member(family, event->pid)->space, event->map.span, event->map.offset,
                   catalog_find(family->catalog, event->pid, &event->map.file));
         break;
     case EVENT_FORK:
-        if (event->pid == event->parent)
-            member->thread_count++;
-        else
-            add_member(family, event->pid, member->name, space_copy(member->space));
+        follow_fork(family, event);
         break;
     case EVENT_EXEC:
-        add_member(family, event->pid, event->name, space_new());
+        add_member(family, event->pid, event->name, space_new(), clock_since_s((int64_t)event->time_ns));
         break;
-    case EVENT_RENAME:
+    case EVENT_RENAME: {
+        Member *member = family_member(family, event->pid);
         g_free(member->name);
         member->name = g_strdup(event->name);
         break;
-    case EVENT_EXIT: /* the first thread need not be the last to go */
-        if (--member->thread_count == 0)
-            g_hash_table_remove(family->members, GINT_TO_POINTER(event->pid));
+    }
+    case EVENT_EXIT:
+        follow_exit(family, event);
         break;
     case EVENT_SAMPLE:
         break;

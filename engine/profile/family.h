@@ -2,12 +2,15 @@
 #pragma once
 
 #include "profile/events.h"
+#include "profile/jit.h"
 #include "profile/space.h"
 
 typedef struct {
     char *name;
     Space *space;
-    int thread_count;
+    JitMap *jit;
+    GHashTable *threads; /* private: their ids */
+    char *unopened_maps; /* private: /proc/PID/maps, until SPACE is first needed */
 } Member;
 
 typedef struct Family Family;
@@ -18,5 +21,8 @@ void family_free(Family *family);
 
 /* Takes note of EVENT. Events must come in the order of time. */
 void family_follow(Family *family, const Event *event);
-/* Valid until the next event. A process whose birth was missed is "[unknown]" and has no code. */
+/* Takes the name, threads and mappings of the running process PID from /proc, in place of what was known. */
+void family_adopt(Family *family, pid_t pid);
+/* Valid until the next event. A process whose birth was missed is adopted; if it is gone by then, it is
+ * "[unknown]" and has no code. */
 Member *family_member(Family *family, pid_t pid);

@@ -2,7 +2,11 @@
 
 #include "base/suggest.h"
 #include "os/clock.h"
+#include "os/file.h"
 #include "os/task.h"
+
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /* The row NAME stands for the ProfileMode mode_NAME. */
 // clang-format off
@@ -64,6 +68,42 @@ static Value *observe(const ProfileJob *job, void *state, char **environment, Pr
     return value;
 }
 
+static bool note_end(void *ended) {
+    *(bool *)ended = true;
+    return false;
+}
+
+/* PID_FD, unless it is -1, becomes readable when the process ends. */
+static bool wait_out(const ProfileJob *job, int pid_fd, ProfileEnd *end, GError **error) {
+    int64_t start_ns = clock_now_ns(), until_ns = clock_after_ns(job->duration_s);
+    if (job->before_start)
+        job->before_start(NULL, job->data);
+    bool ended = false;
+    Watch *watch = pid_fd < 0 ? NULL : watch_new(pid_fd, note_end, &ended);
+    WaitEnd how = loop_wait(&ended, MIN(until_ns, job->deadline_ns));
+    g_clear_pointer(&watch, watch_free);
+    end->exit.wall_s = clock_since_s(start_ns);
+    if (job->after_end)
+        job->after_end(job->data);
+    return how == WAIT_STOPPED || (how == WAIT_TIMED_OUT && until_ns <= job->deadline_ns) ||
+           wait_check(how, error);
+}
+
+static Value *observe_running(const ProfileJob *job, void *state, ProfileEnd *end, GError **error) {
+    Target target = job->settings.target;
+    g_auto(Fd) pid_fd = target.kind == TARGET_RUNNING ? (int)syscall(SYS_pidfd_open, target.pid, 0) : -1;
+    if (target.kind == TARGET_RUNNING && pid_fd < 0) {
+        fail(error, "no process with the id %d is running", target.pid);
+        return NULL;
+    }
+    end->refused = !job->mode->start(state, NULL, error);
+    if (end->refused || !wait_out(job, pid_fd, end, error))
+        return NULL;
+    Value *value = job->mode->finish(state, error);
+    end->refused = !value;
+    return value;
+}
+
 Value *profile_command(const ProfileJob *job, ProfileEnd *end, GError **error) {
     const char *const *given = job->command.environment;
     g_auto(GStrv) environment = given ? g_strdupv((char **)given) : g_get_environ();
@@ -71,7 +111,8 @@ Value *profile_command(const ProfileJob *job, ProfileEnd *end, GError **error) {
     *end = (ProfileEnd){.refused = !state};
     if (!state)
         return NULL;
-    Value *value = observe(job, state, environment, end, error);
+    Value *value = job->command.argv ? observe(job, state, environment, end, error)
+                                     : observe_running(job, state, end, error);
     job->mode->free(state);
     return value;
 }

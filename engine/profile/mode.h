@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *name, *summary;
-    const char *const *options; /* those of frequency, event, period and annotate that it heeds; or NULL */
+    const char *const *options; /* those that it heeds, of the options that not all modes do; or NULL */
 
     /* Finds mistakes in SETTINGS, whatever the machine. Returns an empty profile, with a stand-in for each
      * field that FINISH will give it. */
@@ -16,7 +16,8 @@ typedef struct {
      * g_environ_setenv does. SETTINGS outlive the state. A failure here or in START means that this machine
      * cannot do it, and ERROR gives the remedy. */
     void *(*prepare)(const SamplerSettings *settings, char ***environment, GError **error);
-    /* Attaches to PROCESS, which has not started yet. May be NULL. */
+    /* Attaches to PROCESS, which has not started yet. May be NULL. A mode that takes `pid` or `system` heeds
+     * the target in its settings instead, and PROCESS may then be NULL. */
     bool (*start)(void *state, Process *process, GError **error);
     /* The profile, with its `method`. The command has ended, or is about to be killed. Fails, with the
      * remedy, if the command could not be seen. */
@@ -35,9 +36,10 @@ bool profile_mode_takes(const ProfileMode *mode, const char *name);
 typedef struct {
     const ProfileMode *mode;
     SamplerSettings settings;
-    Command command;
+    Command command;   /* has no ARGV if the target in SETTINGS is only watched, */
+    double duration_s; /* for this long at most, or until it ends or the task is stopped */
     int64_t deadline_ns;
-    void (*before_start)(Process *process, void *data); /* or NULL */
+    void (*before_start)(Process *process, void *data); /* or NULL; so may PROCESS be */
     void (*after_end)(void *data);                      /* or NULL; called if BEFORE_START's time came */
     void *data;
 } ProfileJob;
@@ -45,7 +47,7 @@ typedef struct {
 typedef struct {
     bool refused; /* the failure is the machine's, which cannot see this command in this mode */
     bool stopped; /* it ran in a task that was stopped first (os/task.h), so EXIT has only its wall time */
-    Exit exit;
+    Exit exit;    /* has only the wall time, too, without a command */
 } ProfileEnd;
 
 /* Runs JOB's command and returns its profile, whatever its status. */

@@ -13,8 +13,10 @@ typedef struct perf_event_header Header;
 typedef struct {
     Header header;
     uint32_t pid, tid;
-    uint64_t time_ns, abi;
-    uint64_t words[]; /* the registers; the room for the stack; the stack; how much of it is filled */
+    uint64_t time_ns;
+    /* If asked for, the length of the kernel's stack and its addresses. Then the ABI; the registers; the room
+     * for the user's stack; that stack; how much of it is filled. */
+    uint64_t words[];
 } SampleRecord;
 
 typedef struct {
@@ -41,7 +43,7 @@ typedef struct {
 
 typedef struct {
     Header header;
-    uint32_t pid, parent;
+    uint32_t pid, parent, tid;
 } TaskRecord;
 
 typedef struct {
@@ -52,6 +54,9 @@ typedef struct {
 void ring_request_records(struct perf_event_attr *attributes) {
     attributes->sample_type =
         PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+    if (!attributes->exclude_kernel)
+        attributes->sample_type |= PERF_SAMPLE_CALLCHAIN;
+    attributes->exclude_callchain_user = true;
     attributes->sample_regs_user = architecture.perf_register_mask;
     attributes->mmap = attributes->mmap2 = attributes->build_id = true;
     attributes->comm = attributes->comm_exec = attributes->task = true;
@@ -87,18 +92,28 @@ static uint64_t time_of(const Header *header) {
     return ((const uint64_t *)(const void *)header)[header->size / sizeof(uint64_t) - 1];
 }
 
-static Event *decode_sample(const SampleRecord *record) {
-    Event event = {.kind = EVENT_SAMPLE, .time_ns = record->time_ns, .pid = record->pid};
-    if (record->abi != PERF_SAMPLE_REGS_ABI_64)
-        return event_new(event, NULL, 0);
-    const uint64_t *word = record->words;
+static void decode_snapshot(const uint64_t *word, Snapshot *snapshot) {
+    if (*word++ != PERF_SAMPLE_REGS_ABI_64)
+        return;
     for (unsigned i = 0; i < architecture.register_count; i++)
-        event.sample.registers[architecture.perf_order[i]] = *word++;
+        snapshot->registers[architecture.perf_order[i]] = *word++;
     uint64_t room_bytes = *word++;
-    event.sample.stack_address = event.sample.registers[architecture.stack_pointer];
-    event.sample.stack_bytes = room_bytes ? word[room_bytes / sizeof *word] : 0;
-    Event *copy = event_new(event, word, event.sample.stack_bytes);
-    copy->sample.stack = (const uint8_t *)(copy + 1);
+    snapshot->stack = (const uint8_t *)word;
+    snapshot->stack_address = snapshot->registers[architecture.stack_pointer];
+    snapshot->stack_bytes = room_bytes ? word[room_bytes / sizeof *word] : 0;
+}
+
+static Event *decode_sample(const Ring *ring, const SampleRecord *record) {
+    Event event = {.kind = EVENT_SAMPLE, .time_ns = record->time_ns, .pid = record->pid, .tid = record->tid};
+    size_t chain_words = ring->has_kernel_stacks ? 1 + record->words[0] : 0;
+    decode_snapshot(record->words + chain_words, &event.sample);
+    const uint8_t *start = (const uint8_t *)record->words;
+    size_t stack_offset =
+        event.sample.stack ? (size_t)(event.sample.stack - start) : chain_words * sizeof(uint64_t);
+    Event *copy = event_new(event, start, stack_offset + event.sample.stack_bytes);
+    copy->sample.stack = (const uint8_t *)(copy + 1) + stack_offset;
+    if (chain_words > 2) /* the length and PERF_CONTEXT_KERNEL come first */
+        copy->kernel = (KernelStack){(const uint64_t *)(copy + 1) + 2, chain_words - 2};
     return copy;
 }
 
@@ -130,6 +145,7 @@ static Event *decode_task(const TaskRecord *record) {
     Event event = {.kind = record->header.type == PERF_RECORD_FORK ? EVENT_FORK : EVENT_EXIT,
                    .time_ns = time_of(&record->header),
                    .pid = record->pid,
+                   .tid = record->tid,
                    .parent = record->parent};
     return event_new(event, NULL, 0);
 }
@@ -138,7 +154,7 @@ static Event *decode(Ring *ring, const void *record) {
     const Header *header = record;
     switch (header->type) {
     case PERF_RECORD_SAMPLE:
-        return decode_sample(record);
+        return decode_sample(ring, record);
     case PERF_RECORD_MMAP2:
         return decode_map(record);
     case PERF_RECORD_COMM:

@@ -5,15 +5,19 @@
 
 #include <linux/perf_event.h>
 
+enum { LARGEST_STACK_BYTES = 63 * 1024 }; /* a record's size has 16 bits */
+
 typedef struct {
-    int fd;
+    int fd, processor;
     struct perf_event_mmap_page *control; /* NULL until it is mapped */
+    bool has_kernel_stacks;
     uint64_t period_ns;
     uint64_t lost;
     uint64_t throttled_at_ns;
 } Ring;
 
-/* Asks in ATTRIBUTES for the records that ring_read understands. */
+/* Asks in ATTRIBUTES for the records that ring_read understands; for kernel stacks unless it excludes them.
+ */
 void ring_request_records(struct perf_event_attr *attributes);
 
 /* BYTES is a power of two. On failure errno says why. */

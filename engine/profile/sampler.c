@@ -6,7 +6,7 @@
 #include "model/profile.h"
 #include "os/perf_event.h"
 #include "profile/family.h"
-#include "profile/unwind.h"
+#include "profile/kernel.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -20,6 +20,7 @@ enum {
 struct Sampler {
     double frequency_hz; /* 0 if events are sampled */
     Trigger trigger;
+    Unwinding unwinding;
     Events *events;
     GThread *reader;
     GThreadPool *unwinder; /* of one thread, which takes batches of events in order */
@@ -43,7 +44,7 @@ static void count_sample(Sampler *sampler, const Event *event) {
     const Member *process = family_member(sampler->family, event->pid);
     bool cut;
     uint32_t node =
-        unwind_into(sampler->profile, process->name, process->space, &event->sample, sampler->hotspots, &cut);
+        unwind_sample(sampler->profile, process, event, sampler->unwinding, sampler->hotspots, &cut);
     /* A profile of every single event is exact, and so gets no sample counts to make intervals from. */
     profile_add(sampler->profile, node, (double)sampler->trigger.period, sampler->trigger.period > 1);
     sampler->samples++;
@@ -129,11 +130,18 @@ Sampler *sampler_new(Process *process, const SamplerSettings *settings, GError *
         return NULL;
     g_autoptr(Sampler) sampler = g_new0(Sampler, 1);
     sampler->frequency_hz = settings->event ? 0 : settings->frequency_hz;
+    trigger.in_kernel_too = !settings->event && !settings->user_only && sampler_sees_kernel(NULL);
+    if (trigger.in_kernel_too)
+        kernel_read_symbols();
     sampler->trigger = trigger;
+    sampler->unwinding = settings->unwinding;
     sampler->hotspots = settings->hotspots;
     sampler->family = family_new(settings->debug_folder);
     sampler->profile = empty_profile(settings);
-    sampler->events = events_open(process_launcher(process), trigger, error);
+    Target target = settings->target;
+    if (target.kind == TARGET_COMMAND)
+        target.pid = process_launcher(process);
+    sampler->events = events_open(target, trigger, error);
     if (sampler->events)
         sampler->unwinder = g_thread_pool_new(unwind_batch, sampler, 1, true, error);
     if (sampler->unwinder)
@@ -170,10 +178,32 @@ Value *sampler_finish(Sampler *sampler) {
         value_set(value, "frequency", value_number(sampler->frequency_hz, UNIT_PER_SECOND));
     else
         value_set(value, "period", value_number((double)sampler->trigger.period, UNIT_NONE));
-    value_set(value, "method", value_text("perf_event_open, user mode only, DWARF unwinding"));
+    bool kernel = sampler->trigger.in_kernel_too;
+    g_autofree char *method =
+        g_strdup_printf("perf_event_open, %s, %s", kernel ? "user and kernel mode" : "user mode only",
+                        unwinding_method(sampler->unwinding));
+    value_set(value, "kernel", value_truth(kernel ? VERDICT_HOLDS : VERDICT_FAILS, NULL));
+    value_set(value, "method", value_text(method));
     return value;
 }
 
+static bool may_sample(TargetKind kind, bool in_kernel_too, GError **error) {
+    Trigger trigger = trigger_every_ns(1000ULL * 1000);
+    trigger.in_kernel_too = in_kernel_too;
+    return trigger_permitted(trigger, kind, error);
+}
+
 bool sampler_available(GError **error) {
-    return events_permitted(error);
+    return may_sample(TARGET_COMMAND, false, error);
+}
+
+bool sampler_sees_kernel(GError **error) {
+    return sampler_available(error) &&
+           (may_sample(TARGET_COMMAND, true, NULL) ||
+            fail(error, "only root may sample the kernel here; run perfnote with sudo, or allow it with "
+                        "`sudo sysctl kernel.perf_event_paranoid=1`"));
+}
+
+bool sampler_sees_system(GError **error) {
+    return may_sample(TARGET_SYSTEM, false, error);
 }

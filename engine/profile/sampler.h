@@ -1,9 +1,9 @@
-/* Profiles a command with all its threads and children. */
+/* Profiles a command or a running process with all its threads and children. */
 #pragma once
 
 #include "model/value.h"
 #include "os/process.h"
-#include "profile/hotspots.h"
+#include "profile/unwind.h"
 
 typedef struct {
     double frequency_hz;      /* from 1 to 20,000 */
@@ -11,6 +11,9 @@ typedef struct {
     const char *event;        /* as perf names it, to sample that instead of CPU time; or NULL */
     uint64_t period;          /* events between samples; 0 for a number that suits EVENT */
     Hotspots *hotspots;       /* counts each sample too, until sampler_finish; or NULL */
+    Unwinding unwinding;
+    bool user_only; /* leaves out CPU time in the kernel even where that is permitted */
+    Target target;  /* unless it is the command */
 } SamplerSettings;
 
 /* Finds mistakes in SETTINGS, whatever the machine. Returns an empty profile of what they would measure. */
@@ -18,15 +21,17 @@ Profile *sampler_plan(const SamplerSettings *settings, GError **error);
 
 typedef struct Sampler Sampler;
 
-/* Attaches to PROCESS, which has not started yet. If this machine does not allow it, ERROR gives the remedy.
- */
+/* Attaches to the target of SETTINGS; if that is the command, to PROCESS, which has not started yet. If this
+ * machine does not allow it, ERROR gives the remedy. */
 Sampler *sampler_new(Process *process, const SamplerSettings *settings, GError **error);
 void sampler_free(Sampler *sampler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sampler, sampler_free)
 
-/* Once the command has ended: its profile, with the fields `samples`, `lost` and `cut` (counts), `frequency`
- * or `period`, and `method` (text). It covers user mode only. Call it once. */
+/* Ends sampling. The profile has the fields `samples`, `lost` and `cut` (counts), `frequency` or `period`,
+ * `kernel` (whether time there counts) and `method` (text). Call it once. */
 Value *sampler_finish(Sampler *sampler);
 
 /* Whether this user can sample here; if not, ERROR gives the reason and the remedy. */
 bool sampler_available(GError **error);
+bool sampler_sees_kernel(GError **error);
+bool sampler_sees_system(GError **error);

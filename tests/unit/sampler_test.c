@@ -20,8 +20,9 @@
 #define NAMED "cc -O2 \"$SUBJECTS/named.c\" "
 
 static const double THREE_POINTS = 0.03;
-static const SamplerSettings usual = {.frequency_hz = 999};
-static const SamplerSettings without_debug_packages = {.frequency_hz = 999, .debug_folder = "/nonexistent"};
+static const SamplerSettings usual = {.frequency_hz = 999, .user_only = true};
+static const SamplerSettings without_debug_packages = {
+    .frequency_hz = 999, .debug_folder = "/nonexistent", .user_only = true};
 
 static char *folder;
 
@@ -214,7 +215,8 @@ TEST(samples_that_find_no_room_are_counted) {
     g_autofree char *processor = g_strdup_printf("%d", sched_getcpu());
     const char *argv[] = {"taskset", "-c", processor, "./program", NULL};
     g_autoptr(Process) process = process_new(&(Command){argv, .folder = folder}, NULL);
-    g_autoptr(Events) events = events_open(process_launcher(process), trigger_every_ns(1000ULL * 1000), NULL);
+    g_autoptr(Events) events = events_open((Target){TARGET_COMMAND, process_launcher(process)},
+                                           trigger_every_ns(1000ULL * 1000), NULL);
     for (int run = 0; run < 2; run++) {
         process_start(process);
         assert_true(process_wait(process, clock_after_ns(120), &(Exit){0}, NULL));
