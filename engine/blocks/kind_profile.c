@@ -24,7 +24,8 @@ static const Option options[] = {
      .summary = "an event to sample instead of CPU time, such as cache-misses or page-faults"},
     {"period", OPTION_COUNT, "how many such events lie between two samples", .least = 1, .most = 1e12},
     {"unwind", OPTION_CHOICE, "how callers are found", "dwarf", .choices = unwindings},
-    {"kernel", OPTION_TRUTH, "whether CPU time in the kernel counts, where that is permitted", .fallback = "true"},
+    {"kernel", OPTION_TRUTH, "whether CPU time in the kernel counts, where that is permitted",
+     .fallback = "true"},
     {"annotate", OPTION_WORDS, .summary = "functions to show by line and by instruction"},
     {0},
 };
