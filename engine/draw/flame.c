@@ -205,6 +205,12 @@ static void write_data(Picture *picture) {
     open_element(picture, "metadata", "flame-data");
     xmlTextWriterWriteRaw(picture->writer, BAD_CAST data.boxes);
     close_element(picture, NULL);
+    write_element(picture, "metadata", "flame-functions", data.functions);
+}
+
+char *flame_script(void) {
+    return g_strconcat(template_text("flame-tree.js"), template_text("flame-parts.js"),
+                       template_text("flame.js"), NULL);
 }
 
 static void write_picture(Picture *picture, FlameForm form) {
@@ -225,8 +231,9 @@ static void write_picture(Picture *picture, FlameForm form) {
     write_header(picture, standalone ? title : NULL);
     write_boxes(picture);
     write_data(picture);
-    if (standalone)
-        write_element(picture, "script", NULL, template_text("flame.js"));
+    g_autofree char *script = standalone ? flame_script() : NULL;
+    if (script)
+        write_element(picture, "script", NULL, script);
     close_element(picture, NULL);
 }
 

@@ -14,9 +14,13 @@ typedef struct {
 } Flame;
 
 typedef enum {
-    FLAME_IN_PAGE, /* an <svg> element for a page that has flame.css and flame.js; any number can share it */
+    FLAME_IN_PAGE,   /* an <svg> element for a page that has flame.css and flame_script(), which any number
+                        share */
     FLAME_STANDALONE /* a document with its own style and script */
 } FlameForm;
+
+/* The script that brings every flame graph of a document to life. The caller frees it. */
+char *flame_script(void);
 
 /* Whether there is anything to draw: false if a profile is empty, or if no stack passes through the focus. */
 bool flame_has_stacks(const Flame *flame, GError **error);

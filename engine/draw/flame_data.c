@@ -7,7 +7,7 @@
 #include <jansson.h>
 #include <math.h>
 
-enum { DEPTH, FRAME, WEIGHT, SAMPLES, BEFORE, FIELDS };
+enum { DEPTH, FRAME, WEIGHT, SELF, SAMPLES, BEFORE, FIELDS };
 
 /* What the weights of the profile and of the base are multiplied by, to be integers that JavaScript holds
  * exactly. */
@@ -26,29 +26,34 @@ static Multipliers multipliers_for(const FlameLayout *layout) {
     bool integers_now = true, integers_before = true;
     for (guint i = 0; i < layout->boxes->len; i++) {
         const FlameBox *box = flame_box(layout, i);
-        integers_now &= box->tally.weight == rint(box->tally.weight);
+        integers_now &= box->tally.weight == rint(box->tally.weight) && box->self == rint(box->self);
         integers_before &= box->before == rint(box->before);
     }
     return (Multipliers){multiplier(layout->whole.weight, integers_now),
                          multiplier(layout->whole_before, integers_before)};
 }
 
-/* Writes NUMBER and a comma, and returns their end. printf would take most of the time of a large graph. */
-static char *write_integer(char *at, int64_t number) {
+/* Appends NUMBER and a comma. printf would take most of the time of a large graph. */
+static void append_integer(GString *json, int64_t number) {
     if (number < 0)
-        *at++ = '-';
+        g_string_append_c(json, '-');
     char digits[20];
     int count = 0;
     for (uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number; rest || !count; rest /= 10)
         digits[count++] = '0' + rest % 10;
-    while (count)
-        *at++ = digits[--count];
-    *at++ = ',';
-    return at;
+    for (; count > 0; count--)
+        g_string_append_c(json, digits[count - 1]);
+    g_string_append_c(json, ',');
+}
+
+static char *close_array(GString *json) {
+    if (json->str[json->len - 1] == ',')
+        g_string_truncate(json, json->len - 1);
+    return g_string_free(g_string_append_c(json, ']'), FALSE);
 }
 
 static int fields_used(const FlameLayout *layout) {
-    return layout->whole_before > 0 ? BEFORE + 1 : layout->whole.samples > 0 ? SAMPLES + 1 : WEIGHT + 1;
+    return layout->whole_before > 0 ? BEFORE + 1 : layout->whole.samples > 0 ? SAMPLES + 1 : SELF + 1;
 }
 
 static char *boxes_json(const FlameLayout *layout, Multipliers multipliers) {
@@ -60,17 +65,29 @@ static char *boxes_json(const FlameLayout *layout, Multipliers multipliers) {
         const int64_t numbers[FIELDS] = {[DEPTH] = box->depth,
                                          [FRAME] = box->frame,
                                          [WEIGHT] = ceil(box->tally.weight * multipliers.now),
+                                         [SELF] = ceil(box->self * multipliers.now),
                                          [SAMPLES] = box->tally.samples,
                                          [BEFORE] = ceil(box->before * multipliers.before)};
-        char row[FIELDS * sizeof "-9223372036854775808,"], *end = row;
         for (int field = 0; field < fields; field++) {
-            end = write_integer(end, numbers[field] - previous[field]);
+            append_integer(json, numbers[field] - previous[field]);
             previous[field] = numbers[field];
         }
-        g_string_append_len(json, row, end - row);
     }
-    json->str[json->len - 1] = ']';
-    return g_string_free(json, FALSE);
+    return close_array(json);
+}
+
+/* For each function, its frame and its self, total and earlier self weights. */
+static char *functions_json(const FlameLayout *layout, Multipliers multipliers) {
+    GString *json = g_string_new("[");
+    double whole = layout->whole.weight * multipliers.now;
+    for (guint i = 0; i < layout->functions->len; i++) {
+        const FlameFunction *function = &g_array_index(layout->functions, FlameFunction, i);
+        append_integer(json, function->frame);
+        append_integer(json, llround(function->self * whole));
+        append_integer(json, llround(function->total * whole));
+        append_integer(json, llround(function->self_before * layout->whole_before * multipliers.before));
+    }
+    return close_array(json);
 }
 
 /* Every scale that a weight up to LARGEST may be shown in, smallest first. */
@@ -124,10 +141,12 @@ FlameData flame_data(const FlameLayout *layout, const Flame *flame, double narro
     json_object_set_new(key, "mostRows", json_integer(FLAME_MOST_ROWS));
     json_object_set_new(key, "pruned", json_boolean(layout->pruned));
     json_object_set_new(key, "frames", frames_json(layout));
-    return (FlameData){json_dumps(key, JSON_COMPACT), boxes_json(layout, multipliers)};
+    return (FlameData){json_dumps(key, JSON_COMPACT), boxes_json(layout, multipliers),
+                       functions_json(layout, multipliers)};
 }
 
 void flame_data_clear(FlameData *data) {
     free(data->key);
     g_free(data->boxes);
+    g_free(data->functions);
 }

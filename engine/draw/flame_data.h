@@ -1,12 +1,12 @@
-/* A whole layout as two pieces of JSON for templates/flame.js, which describes them and draws what zooming
- * reveals. */
+/* A whole layout as three pieces of JSON for templates/flame-tree.js, which describes them. */
 #pragma once
 
 #include "draw/flame_layout.h"
 
 typedef struct {
-    char *key;   /* names, shades, units and totals; text that needs escaping */
-    char *boxes; /* one array of integers, which needs none */
+    char *key;       /* names, shades, units and totals; text that needs escaping */
+    char *boxes;     /* one array of integers, which needs none */
+    char *functions; /* likewise */
 } FlameData;
 
 /* NARROWEST is the share of the picture's width under which a box is not drawn. */

@@ -2,25 +2,22 @@
 
 #include "base/text.h"
 #include "model/profile_ops.h"
+#include "model/profile_table.h"
 
-#include <math.h>
 #include <string.h>
 
 /* A reversed stack may be cut where eight pictures' height of it has been shown. */
 enum { MOST_REVERSED_FRAMES = 8 * FLAME_MOST_ROWS };
 
-/* A tree of stacks, and for each of its nodes the inclusive weights to show. */
+/* A tree of stacks, and for each of its nodes the inclusive numbers to show. */
 typedef struct {
-    const char *name;
     const Profile *stacks;
-    const Tally *now;     /* NULL for the stacks that vanished */
-    const double *before; /* NULL without a base */
+    bool vanished; /* then WEIGHTS are the base's */
+    const double *weights;
+    const double *samples; /* NULL if they are not counted */
+    const uint32_t *twins; /* NULL without a base; otherwise each node's index into BEFORE */
+    const double *before;
 } Tree;
-
-static double weight_at(const Tree *tree, uint32_t node) {
-    g_assert(tree->now || tree->before);
-    return tree->now ? tree->now[node].weight : tree->before[node];
-}
 
 /* The leading bits of a positive float rise with it, by 16 classes to a doubling. */
 enum { CLASS_SHIFT = 19, WEIGHT_CLASSES = 1 << (31 - CLASS_SHIFT) };
@@ -39,8 +36,8 @@ static uint32_t weight_class(double weight) {
 static bool *heaviest_nodes(const Tree *tree, bool *pruned) {
     uint32_t counts[WEIGHT_CLASSES] = {0};
     for (uint32_t i = 0; i < tree->stacks->node_count; i++)
-        if (weight_at(tree, i) > 0)
-            counts[weight_class(weight_at(tree, i))]++;
+        if (tree->weights[i] > 0)
+            counts[weight_class(tree->weights[i])]++;
     uint32_t lightest = WEIGHT_CLASSES - 1, room = FLAME_MOST_BOXES;
     while (lightest > 0 && counts[lightest] <= room)
         room -= counts[lightest--];
@@ -48,9 +45,9 @@ static bool *heaviest_nodes(const Tree *tree, bool *pruned) {
 
     bool *kept = g_new0(bool, tree->stacks->node_count);
     for (uint32_t i = 0; i < tree->stacks->node_count; i++) {
-        if (!(weight_at(tree, i) > 0))
+        if (!(tree->weights[i] > 0))
             continue;
-        uint32_t class = weight_class(weight_at(tree, i));
+        uint32_t class = weight_class(tree->weights[i]);
         kept[i] = class > lightest || (class == lightest && room > 0);
         room -= kept[i] && class == lightest;
     }
@@ -63,13 +60,23 @@ static uint32_t add_frame(FlameLayout *layout, Frame frame) {
     return g_array_append_val(layout->frames, frame)->len - 1;
 }
 
+static FlameBox box_of(const Tree *tree, uint32_t node) {
+    if (tree->vanished)
+        return (FlameBox){.before = tree->weights[node]};
+    bool has_twin = tree->twins && tree->twins[node] != PROFILE_NO_TWIN;
+    return (FlameBox){.tally = {tree->weights[node], tree->samples ? tree->samples[node] : 0},
+                      .before = has_twin ? tree->before[tree->twins[node]] : 0,
+                      .self = tree->stacks->nodes[node].weight};
+}
+
 static void add_tree(FlameLayout *layout, const Tree *tree) {
-    if (!(weight_at(tree, PROFILE_ROOT) > 0))
+    if (!(tree->weights[PROFILE_ROOT] > 0))
         return;
     g_autofree bool *kept = heaviest_nodes(tree, &layout->pruned);
     g_autofree Visit *visits = profile_walk(tree->stacks, kept);
     /* The root's frame is added first, so 0 is free to mean "not yet". */
-    uint32_t root_frame = add_frame(layout, (Frame){tree->name, strlen(tree->name), FRAME_PROCESS});
+    const char *root = tree->vanished ? "vanished" : "all";
+    uint32_t root_frame = add_frame(layout, (Frame){root, strlen(root), FRAME_PROCESS});
     g_autofree uint32_t *copies = g_new0(uint32_t, tree->stacks->frame_count + 1);
     size_t first = layout->boxes->len;
     FlameBox *boxes = (FlameBox *)g_array_set_size(layout->boxes, first + visits[0].size)->data + first;
@@ -77,17 +84,38 @@ static void add_tree(FlameLayout *layout, const Tree *tree) {
         uint32_t node = visits[i].node, frame = tree->stacks->nodes[node].frame;
         if (i > 0 && !copies[frame])
             copies[frame] = add_frame(layout, tree->stacks->frames[frame]);
-        boxes[i] = (FlameBox){.depth = visits[i].depth,
-                              .frame = i > 0 ? copies[frame] : root_frame,
-                              .tally = tree->now ? tree->now[node] : (Tally){0},
-                              .before = tree->before ? tree->before[node] : 0};
+        boxes[i] = box_of(tree, node);
+        boxes[i].depth = visits[i].depth;
+        boxes[i].frame = i > 0 ? copies[frame] : root_frame;
     }
     layout->width += flame_box_width(layout, boxes);
 }
 
-static void add_profile(FlameLayout *layout, const Profile *profile) {
-    g_autofree Tally *now = profile_inclusive(profile);
-    add_tree(layout, &(Tree){"all", profile, now, NULL});
+static double *make_inclusive(double *numbers, const Profile *stacks) {
+    for (uint32_t i = stacks->node_count - 1; i > PROFILE_ROOT; i--)
+        numbers[stacks->nodes[i].parent] += numbers[i];
+    return numbers;
+}
+
+static double *inclusive_weights(const Profile *profile) {
+    double *weights = g_new(double, profile->node_count);
+    for (uint32_t i = 0; i < profile->node_count; i++)
+        weights[i] = profile->nodes[i].weight;
+    return make_inclusive(weights, profile);
+}
+
+static double *inclusive_samples(const Profile *profile) {
+    double *samples = g_new(double, profile->node_count);
+    for (uint32_t i = 0; i < profile->node_count; i++)
+        samples[i] = profile->nodes[i].samples;
+    return make_inclusive(samples, profile);
+}
+
+static void add_profile(FlameLayout *layout, const Profile *profile, const uint32_t *twins,
+                        const double *before) {
+    g_autofree double *weights = inclusive_weights(profile);
+    g_autofree double *samples = layout->whole.samples > 0 ? inclusive_samples(profile) : NULL;
+    add_tree(layout, &(Tree){profile, false, weights, samples, twins, before});
 }
 
 /* Whether B names every process that A does. */
@@ -102,32 +130,59 @@ static bool has_processes_of(const Profile *b, const Profile *a) {
     return true;
 }
 
-static void make_inclusive(double *weights, const Profile *stacks) {
-    for (uint32_t i = stacks->node_count - 1; i > PROFILE_ROOT; i--)
-        weights[stacks->nodes[i].parent] += weights[i];
+/* Fills WEIGHTS with what each node of BASE has in stacks that no stack of PROFILE continues or equals. */
+static void weigh_vanished(double *weights, const Profile *base, const Profile *profile,
+                           const uint32_t *twins) {
+    for (uint32_t i = 0; i < base->node_count; i++)
+        weights[i] = base->nodes[i].weight;
+    g_autofree bool *used = g_new0(bool, profile->node_count);
+    for (uint32_t i = profile->node_count; i-- > 0;) {
+        if (!used[i] && !(profile->nodes[i].weight > 0))
+            continue;
+        used[profile->nodes[i].parent] = true;
+        if (twins[i] != PROFILE_NO_TWIN)
+            weights[twins[i]] = 0;
+    }
+    make_inclusive(weights, base);
 }
 
 static void add_comparison(FlameLayout *layout, const Profile *profile, const Profile *base) {
     /* Under their process frames, ./slow and ./fast would have no stack in common. */
     bool with_processes = has_processes_of(profile, base) && has_processes_of(base, profile);
-    g_autoptr(Profile) both = profile_new_like(profile);
-    g_autofree uint32_t *from_profile = profile_graft(both, profile, with_processes);
-    g_autofree uint32_t *from_base = profile_graft(both, base, with_processes);
-    for (uint32_t i = 0; i < profile->node_count; i++)
-        profile_add(both, from_profile[i], profile->nodes[i].weight, profile->nodes[i].samples);
+    g_autoptr(Profile) plain = profile_plain(profile, with_processes);
+    g_autoptr(Profile) plain_base = profile_plain(base, with_processes);
+    profile = plain ?: profile;
+    base = plain_base ?: base;
 
-    g_autofree Tally *now = profile_inclusive(both);
-    g_autofree double *before = g_new0(double, both->node_count);
-    g_autofree double *vanished = g_new0(double, both->node_count);
-    for (uint32_t i = 0; i < base->node_count; i++) {
-        before[from_base[i]] += base->nodes[i].weight;
-        if (now[from_base[i]].weight == 0)
-            vanished[from_base[i]] += base->nodes[i].weight;
+    g_autofree uint32_t *twins = profile_twins(profile, base);
+    g_autofree double *before = inclusive_weights(base);
+    add_profile(layout, profile, twins, before);
+    weigh_vanished(before, base, profile, twins);
+    add_tree(layout, &(Tree){.stacks = base, .vanished = true, .weights = before});
+}
+
+/* The index of the layout's frame called NAME, which is added if no box has it. KNOWN maps names to those. */
+static uint32_t frame_named(FlameLayout *layout, GHashTable *known, const char *name) {
+    void *index = g_hash_table_lookup(known, name);
+    return index ? GPOINTER_TO_UINT(index) : add_frame(layout, (Frame){name, strlen(name), FRAME_FUNCTION});
+}
+
+static void add_functions(FlameLayout *layout, const Flame *flame) {
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 1; i < layout->frames->len; i++)
+        g_hash_table_insert(known, (char *)flame_frame(layout, i)->name, GUINT_TO_POINTER(i));
+    g_autoptr(Table) table =
+        flame->base ? profile_changes(flame->profile, flame->base, false) : profile_functions(flame->profile);
+    const Column *names = table_find(table, "function", NULL);
+    const Column *self = table_find(table, flame->base ? "after" : "self", NULL);
+    const Column *total = table_find(table, flame->base ? "total_after" : "total", NULL);
+    const Column *before = flame->base ? table_find(table, "before", NULL) : NULL;
+    for (size_t row = 0; row < table_rows(table); row++) {
+        FlameFunction function = {frame_named(layout, known, column_text(names, row)),
+                                  column_number(self, row), column_number(total, row),
+                                  before ? column_number(before, row) : 0};
+        g_array_append_val(layout->functions, function);
     }
-    make_inclusive(before, both);
-    make_inclusive(vanished, both);
-    add_tree(layout, &(Tree){"all", both, now, before});
-    add_tree(layout, &(Tree){"vanished", both, NULL, vanished});
 }
 
 /* PROFILE focused and reversed as FLAME asks, or NULL if it is to be shown as it is. */
@@ -146,6 +201,7 @@ FlameLayout *flame_layout_new(const Flame *flame, GError **error) {
     FlameLayout *layout = g_new(FlameLayout, 1);
     *layout = (FlameLayout){.boxes = g_array_new(FALSE, FALSE, sizeof(FlameBox)),
                             .frames = g_array_new(FALSE, FALSE, sizeof(Frame)),
+                            .functions = g_array_new(FALSE, FALSE, sizeof(FlameFunction)),
                             .whole = profile_total(flame->profile)};
     if (flame->base) {
         layout->whole_before = profile_total(flame->base).weight;
@@ -157,7 +213,8 @@ FlameLayout *flame_layout_new(const Flame *flame, GError **error) {
     if (flame->base)
         add_comparison(layout, view ? view : flame->profile, base_view ? base_view : flame->base);
     else
-        add_profile(layout, view ? view : flame->profile);
+        add_profile(layout, view ? view : flame->profile, NULL, NULL);
+    add_functions(layout, flame);
     return layout;
 }
 
@@ -166,6 +223,7 @@ void flame_layout_free(FlameLayout *layout) {
         g_free((char *)flame_frame(layout, i)->name);
     g_array_unref(layout->frames);
     g_array_unref(layout->boxes);
+    g_array_unref(layout->functions);
     g_free(layout);
 }
 

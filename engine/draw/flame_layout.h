@@ -9,7 +9,7 @@
 
 enum {
     /* Of a larger tree, only this many of the heaviest boxes are kept under each root. */
-    FLAME_MOST_BOXES = 500000,
+    FLAME_MOST_BOXES = 50000,
     /* The most rows in a picture. Zooming in reaches those above. */
     FLAME_MOST_ROWS = 128,
 };
@@ -19,11 +19,20 @@ typedef struct {
     uint32_t frame; /* an index into the layout's frames */
     Tally tally;    /* of the stacks through it; nothing if they vanished */
     double before;  /* their weight in the base */
+    double self;    /* the weight of the stacks that end at it */
 } FlameBox;
+
+/* Shares of the whole profile, whatever is focused on or left out of the boxes. */
+typedef struct {
+    uint32_t frame;
+    double self, total;
+    double self_before; /* of the base */
+} FlameFunction;
 
 typedef struct {
     GArray *boxes;       /* of FlameBox */
-    GArray *frames;      /* of Frame: those that the boxes use, with clean names */
+    GArray *frames;      /* of Frame: those that are used, with clean names */
+    GArray *functions;   /* of FlameFunction */
     Tally whole;         /* of the profile, whatever the focus; shares are of this */
     double whole_before; /* likewise of the base, or 0 if there is none */
     double par;          /* the weight in the base that is drawn as wide as the whole profile */

@@ -36,12 +36,17 @@ void value_append_html(GString *html, const Value *value) {
         uncertainty_append_html(html, &value->quantity);
 }
 
+/* Leaves the tag open. The page sorts by the number, since the text is rounded. */
+static void start_numeric_cell(GString *html, const char *class, double number) {
+    markup_printf(html, "<td class=\"%s\" data-value=\"%.15g\"", class, number);
+}
+
 /* Exact percentages line up, with one decimal. If all lie within the whole, each has a bar. */
 static void append_percentage(GString *html, double fraction, bool bar) {
+    start_numeric_cell(html, bar ? "numeric share" : "numeric", fraction);
     if (bar)
-        markup_printf(html, "<td class=\"numeric share\" style=\"--share:%.3g\">", fraction);
-    else
-        g_string_append(html, "<td class=\"numeric\">");
+        markup_printf(html, " style=\"--share:%.3g\"", fraction);
+    g_string_append_c(html, '>');
     if (fraction != 0 && fabs(fraction) < 0.0005)
         g_string_append(html, fraction > 0 ? "&lt;0.1%</td>" : "&gt;-0.1%</td>");
     else
@@ -90,7 +95,11 @@ static void append_cell(GString *html, const Column *column, size_t row, Look lo
         return;
     }
     g_autoptr(Value) cell = column_get(column, row);
-    g_string_append(html, look.numeric ? "<td class=\"numeric\">" : "<td>");
+    if (cell->type == VALUE_QUANTITY)
+        start_numeric_cell(html, look.numeric ? "numeric" : "", cell->quantity.number);
+    else
+        g_string_append(html, look.numeric ? "<td class=\"numeric\"" : "<td");
+    g_string_append_c(html, '>');
     if (is_plainly_zero(cell))
         markup_printf(html, "<span class=\"value\">0%s%s</span>", look.zero.gap, look.zero.unit);
     else

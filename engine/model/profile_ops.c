@@ -10,57 +10,72 @@ static int compare_frames(const void *a, const void *b, void *frames) {
     return order ? order : (int)first->kind - (int)second->kind;
 }
 
-/* The COUNT nodes above the root whose size is not 0, by name. Only the frames, which are few, are compared;
- * the nodes follow by a counting sort. */
-static uint32_t *nodes_by_name(const Profile *profile, const uint32_t *sizes, uint32_t count) {
+/* A node that a walk will visit. These are numbered in their order in the profile, and the root is 0. */
+typedef struct {
+    uint32_t node, frame, parent;
+    uint32_t size;   /* of its subtree */
+    uint32_t offset; /* how many visits after its parent it comes; in the end, after the root */
+} Stop;
+
+static Stop *list_stops(const Profile *profile, const bool *kept) {
+    uint32_t count = 1;
+    for (uint32_t i = 1; i < profile->node_count; i++)
+        count += !kept || kept[i];
+    Stop *stops = g_new(Stop, count);
+    g_autofree uint32_t *numbers = g_new(uint32_t, profile->node_count);
+    stops[0] = (Stop){.size = 1};
+    numbers[PROFILE_ROOT] = 0;
+    for (uint32_t i = 1, next = 1; i < profile->node_count; i++) {
+        if (kept && !kept[i])
+            continue;
+        numbers[i] = next;
+        stops[next++] = (Stop){i, profile->nodes[i].frame, numbers[profile->nodes[i].parent], .size = 1};
+    }
+    for (uint32_t i = count - 1; i > 0; i--)
+        stops[stops[i].parent].size += stops[i].size;
+    return stops;
+}
+
+/* The stops above the root, by name. Only the frames, which are few, are compared; the stops follow by a
+ * counting sort. */
+static uint32_t *stops_by_name(const Profile *profile, const Stop *stops) {
     g_autofree uint32_t *frames = g_new(uint32_t, profile->frame_count + 1);
     for (uint32_t i = 0; i < profile->frame_count; i++)
         frames[i] = i;
     qsort_r(frames, profile->frame_count, sizeof *frames, compare_frames, profile->frames);
 
     g_autofree uint32_t *ends = g_new0(uint32_t, profile->frame_count + 1);
-    for (uint32_t i = 1; i < profile->node_count; i++)
-        ends[profile->nodes[i].frame] += sizes[i] > 0;
+    for (uint32_t i = 1; i < stops[0].size; i++)
+        ends[stops[i].frame]++;
     for (uint32_t i = 1; i < profile->frame_count; i++)
         ends[frames[i]] += ends[frames[i - 1]];
 
-    uint32_t *nodes = g_new0(uint32_t, count + 1);
-    for (uint32_t i = 1; i < profile->node_count; i++)
-        if (sizes[i])
-            nodes[--ends[profile->nodes[i].frame]] = i;
-    return nodes;
+    uint32_t *sorted = g_new0(uint32_t, stops[0].size);
+    for (uint32_t i = 1; i < stops[0].size; i++)
+        sorted[--ends[stops[i].frame]] = i;
+    return sorted;
 }
 
-/* For each node, how many visits after its parent it comes: one, and the subtrees of its earlier siblings. */
-static uint32_t *offsets_from_parents(const Profile *profile, const uint32_t *sizes) {
-    uint32_t count = sizes[PROFILE_ROOT] - 1;
-    g_autofree uint32_t *sorted = nodes_by_name(profile, sizes, count);
-    g_autofree uint32_t *taken = g_new0(uint32_t, profile->node_count);
-    uint32_t *offsets = g_new0(uint32_t, profile->node_count);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t node = sorted[i], parent = profile->nodes[node].parent;
-        offsets[node] = 1 + taken[parent];
-        taken[parent] += sizes[node];
+/* Each stop comes after its parent and the subtrees of its earlier siblings. */
+static void set_offsets(Stop *stops, const Profile *profile) {
+    g_autofree uint32_t *sorted = stops_by_name(profile, stops);
+    g_autofree uint32_t *taken = g_new0(uint32_t, stops[0].size);
+    for (uint32_t i = 0; i + 1 < stops[0].size; i++) {
+        Stop *stop = &stops[sorted[i]];
+        stop->offset = 1 + taken[stop->parent];
+        taken[stop->parent] += stop->size;
     }
-    return offsets;
 }
 
 Visit *profile_walk(const Profile *profile, const bool *kept) {
-    g_autofree uint32_t *sizes = g_new0(uint32_t, profile->node_count);
-    for (uint32_t i = profile->node_count - 1; i > PROFILE_ROOT; i--)
-        if (!kept || kept[i])
-            sizes[profile->nodes[i].parent] += ++sizes[i];
-    sizes[PROFILE_ROOT]++;
-
-    g_autofree uint32_t *positions = offsets_from_parents(profile, sizes);
-    Visit *visits = g_new0(Visit, sizes[PROFILE_ROOT]);
-    visits[0].size = sizes[PROFILE_ROOT];
-    for (uint32_t i = 1; i < profile->node_count; i++) {
-        if (!sizes[i])
-            continue;
-        uint32_t parent_position = positions[profile->nodes[i].parent];
-        positions[i] += parent_position;
-        visits[positions[i]] = (Visit){i, visits[parent_position].depth + 1, sizes[i]};
+    g_autofree Stop *stops = list_stops(profile, kept);
+    set_offsets(stops, profile);
+    Visit *visits = g_new0(Visit, stops[0].size);
+    visits[0].size = stops[0].size;
+    for (Stop *stop = stops + 1; stop < stops + stops[0].size; stop++) {
+        uint32_t parent_offset = stops[stop->parent].offset;
+        stop->offset += parent_offset;
+        visits[stop->offset] = (Visit){stop->node, visits[parent_offset].depth + 1, stop->size};
     }
     return visits;
 }
@@ -121,19 +136,78 @@ Profile *profile_reverse(const Profile *profile, const bool *chosen, uint32_t mo
     return reversed;
 }
 
-uint32_t *profile_graft(Profile *into, const Profile *from, bool with_processes) {
-    g_autofree uint32_t *frames = g_new0(uint32_t, from->frame_count + 1);
-    for (uint32_t i = 0; i < from->frame_count; i++) {
-        const Frame *frame = &from->frames[i];
+static bool has_frames_of_kind(const Profile *profile, FrameKind kind) {
+    for (uint32_t i = 0; i < profile->frame_count; i++)
+        if (profile->frames[i].kind == kind)
+            return true;
+    return false;
+}
+
+Profile *profile_plain(const Profile *profile, bool with_processes) {
+    if (!has_frames_of_kind(profile, FRAME_INLINED) &&
+        (with_processes || !has_frames_of_kind(profile, FRAME_PROCESS)))
+        return NULL;
+    Profile *plain = profile_new_like(profile);
+    g_autofree uint32_t *frames = g_new0(uint32_t, profile->frame_count);
+    for (uint32_t i = 0; i < profile->frame_count; i++) {
+        const Frame *frame = &profile->frames[i];
         FrameKind kind = frame->kind == FRAME_INLINED ? FRAME_FUNCTION : frame->kind;
-        frames[i] = profile_frame(into, frame->name, frame->length, kind);
+        frames[i] = profile_frame(plain, frame->name, frame->length, kind);
     }
-    uint32_t *copies = g_new0(uint32_t, from->node_count);
-    for (uint32_t i = 1; i < from->node_count; i++) {
-        const StackNode *node = &from->nodes[i];
-        bool skipped = !with_processes && from->frames[node->frame].kind == FRAME_PROCESS;
+    g_autofree uint32_t *copies = g_new0(uint32_t, profile->node_count);
+    for (uint32_t i = 0; i < profile->node_count; i++) {
+        const StackNode *node = &profile->nodes[i];
+        bool skipped =
+            i == PROFILE_ROOT || (!with_processes && profile->frames[node->frame].kind == FRAME_PROCESS);
         copies[i] =
-            skipped ? copies[node->parent] : profile_child(into, copies[node->parent], frames[node->frame]);
+            skipped ? copies[node->parent] : profile_child(plain, copies[node->parent], frames[node->frame]);
+        profile_add(plain, copies[i], node->weight, node->samples);
     }
-    return copies;
+    return plain;
+}
+
+static guint hash_place(const void *node) {
+    return ((const StackNode *)node)->parent * 0x9E3779B1U + ((const StackNode *)node)->frame;
+}
+
+static gboolean same_place(const void *a, const void *b) {
+    const StackNode *first = a, *second = b;
+    return first->parent == second->parent && first->frame == second->frame;
+}
+
+/* Most nodes come straight after their parent, and are found there. Only the rest need an index. */
+static GHashTable *index_branches(const Profile *profile) {
+    GHashTable *branches = g_hash_table_new(hash_place, same_place);
+    for (uint32_t i = 1; i < profile->node_count; i++)
+        if (profile->nodes[i].parent != i - 1)
+            g_hash_table_add(branches, &profile->nodes[i]);
+    return branches;
+}
+
+static uint32_t find_node(const Profile *profile, GHashTable *branches, const StackNode *place) {
+    if (place->parent == PROFILE_NO_TWIN)
+        return PROFILE_NO_TWIN;
+    uint32_t next = place->parent + 1;
+    if (next < profile->node_count && same_place(&profile->nodes[next], place))
+        return next;
+    const StackNode *found = g_hash_table_lookup(branches, place);
+    return found ? (uint32_t)(found - profile->nodes) : PROFILE_NO_TWIN;
+}
+
+uint32_t *profile_twins(const Profile *profile, const Profile *other) {
+    g_autoptr(Profile) names = new_with_frames_of(other);
+    g_autofree uint32_t *frames = g_new0(uint32_t, profile->frame_count + 1);
+    for (uint32_t i = 0; i < profile->frame_count; i++)
+        frames[i] =
+            profile_frame(names, profile->frames[i].name, profile->frames[i].length, profile->frames[i].kind);
+
+    g_autoptr(GHashTable) branches = index_branches(other);
+    uint32_t *twins = g_new(uint32_t, profile->node_count);
+    twins[PROFILE_ROOT] = PROFILE_ROOT;
+    for (uint32_t i = 1; i < profile->node_count; i++) {
+        const StackNode *node = &profile->nodes[i];
+        twins[i] = find_node(other, branches,
+                             &(StackNode){.parent = twins[node->parent], .frame = frames[node->frame]});
+    }
+    return twins;
 }

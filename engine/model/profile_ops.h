@@ -25,7 +25,12 @@ Profile *profile_focus(const Profile *profile, const bool *chosen);
  * a "[cut]" note after MOST_FRAMES. */
 Profile *profile_reverse(const Profile *profile, const bool *chosen, uint32_t most_frames);
 
-/* Adds the nodes of FROM to INTO without their weights, and returns where each went; the caller frees the
- * array. So that two builds can be compared, an inlined frame becomes a plain one, and process frames are
- * skipped unless WITH_PROCESSES. */
-uint32_t *profile_graft(Profile *into, const Profile *from, bool with_processes);
+/* A copy in which two builds can be compared: an inlined frame becomes a plain one, and process frames are
+ * skipped unless WITH_PROCESSES. NULL if PROFILE is like that already. */
+Profile *profile_plain(const Profile *profile, bool with_processes);
+
+#define PROFILE_NO_TWIN UINT32_MAX
+
+/* For each node of PROFILE, the node of OTHER that has the same stack, or PROFILE_NO_TWIN. The caller frees
+ * the array. */
+uint32_t *profile_twins(const Profile *profile, const Profile *other);

@@ -1,7 +1,5 @@
 #include "model/profile_table.h"
 
-#include "model/profile_ops.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -14,7 +12,7 @@ typedef struct {
 typedef struct {
     const char *name;
     Cost costs[SIDES];
-    uint32_t counted_until; /* the visits before this one lie in a call that is in its total already */
+    uint32_t open_calls;    /* how often it is on the stack that is being visited */
     double rank, tie_break; /* the larger comes first */
 } Function;
 
@@ -32,30 +30,60 @@ static Function *function_named(GHashTable *functions, const char *name) {
     return function;
 }
 
-/* Adds the costs in PROFILE to FUNCTIONS, and returns the tally of the whole. */
-static Tally add_costs(GHashTable *functions, const Profile *profile, Side side) {
-    g_autofree Function **of_frame = g_new0(Function *, profile->frame_count + 1);
-    for (uint32_t i = 0; i < profile->frame_count; i++) {
-        if (profile->frames[i].kind == FRAME_PROCESS)
-            continue;
-        of_frame[i] = function_named(functions, profile->frames[i].name);
-        of_frame[i]->counted_until = 0;
+/* The root is nobody's child or sibling, so it stands for none. */
+typedef struct {
+    uint32_t first_child, next_sibling;
+} Links;
+
+static Links *links_of(const Profile *profile) {
+    Links *links = g_new0(Links, profile->node_count);
+    for (uint32_t i = profile->node_count - 1; i > PROFILE_ROOT; i--) {
+        Links *parent = &links[profile->nodes[i].parent];
+        links[i].next_sibling = parent->first_child;
+        parent->first_child = i;
     }
-    g_autofree Tally *inclusive = profile_inclusive(profile);
-    g_autofree Visit *visits = profile_walk(profile, NULL);
-    for (uint32_t i = 1; i < visits[0].size; i++) {
-        const StackNode *node = &profile->nodes[visits[i].node];
-        Function *function = of_frame[node->frame];
-        if (!function)
-            continue;
-        function->costs[side].self += node->weight;
-        function->costs[side].samples += node->samples;
-        if (i >= function->counted_until) {
-            function->costs[side].total += inclusive[visits[i].node].weight;
-            function->counted_until = i + visits[i].size;
+    return links;
+}
+
+/* Only the outermost call of a function counts towards its total. */
+static void leave_call(Function *function, Side side, const StackNode *node, double inclusive) {
+    function->costs[side].self += node->weight;
+    function->costs[side].samples += node->samples;
+    if (--function->open_calls == 0)
+        function->costs[side].total += inclusive;
+}
+
+/* Visits the nodes depth first. SUMS has, for each depth, the weight met so far under the open call. */
+static void visit_calls(const Profile *profile, Function **of_frame, Side side) {
+    g_autofree Links *links = links_of(profile);
+    g_autofree double *sums = g_new0(double, profile->node_count);
+    uint32_t depth = 0;
+    for (uint32_t node = PROFILE_ROOT, next = links[node].first_child; next || depth > 0;) {
+        if (next) {
+            node = next;
+            of_frame[profile->nodes[node].frame]->open_calls++;
+            sums[++depth] = profile->nodes[node].weight;
+            next = links[node].first_child;
+        } else {
+            leave_call(of_frame[profile->nodes[node].frame], side, &profile->nodes[node], sums[depth]);
+            sums[depth - 1] += sums[depth];
+            depth--;
+            next = links[node].next_sibling;
+            node = profile->nodes[node].parent;
         }
     }
-    return inclusive[PROFILE_ROOT];
+}
+
+/* Adds the costs in PROFILE to FUNCTIONS, and returns the tally of the whole. */
+static Tally add_costs(GHashTable *functions, const Profile *profile, Side side) {
+    Function left_out = {0};
+    g_autofree Function **of_frame = g_new0(Function *, profile->frame_count + 1);
+    for (uint32_t i = 0; i < profile->frame_count; i++) {
+        const Frame *frame = &profile->frames[i];
+        of_frame[i] = frame->kind == FRAME_PROCESS ? &left_out : function_named(functions, frame->name);
+    }
+    visit_calls(profile, of_frame, side);
+    return profile_total(profile);
 }
 
 static int compare_functions(const void *a, const void *b) {

@@ -23,6 +23,7 @@ static GString *lay_out(const Layout *layout) {
         g_strconcat(template_text("page.css"), layout->has_chart ? template_text("chart.css") : "",
                     layout->has_maths ? template_text("maths.css") : "",
                     layout->has_flame ? template_text("flame.css") : "", NULL);
+    g_autofree char *flame_viewer = layout->has_flame ? flame_script() : NULL;
     GString *html = g_string_sized_new(strlen(layout->body) + (64 << 10));
     template_fill(html, "page.html",
                   (const Slot[]){{"language", layout->language},
@@ -32,7 +33,7 @@ static GString *lay_out(const Layout *layout) {
                                  {"body", layout->body},
                                  {"style", style},
                                  {"script", template_text("page.js")},
-                                 {"flame-script", layout->has_flame ? template_text("flame.js") : ""},
+                                 {"flame-script", flame_viewer ?: ""},
                                  {0}});
     return html;
 }

@@ -73,7 +73,7 @@ TEST(narrow_boxes_are_carried_but_not_drawn) {
     assert_new_string(query(svg, "count(//s:rect)"), "2");
     assert_new_string(query(svg, "contains(//*[@class='flame-key'], 'sliver')"), "true");
     assert_new_string(query(svg, "//*[@class='flame-data']"),
-                      "[0,0,10000,10000,1,1,-9999,-9999,0,1,9998,9998]");
+                      "[0,0,10000,0,10000,1,1,-9999,1,-9999,0,1,9998,9998,9998]");
 }
 
 TEST(focus_shows_callees_and_with_reverse_callers) {
