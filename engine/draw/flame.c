@@ -208,9 +208,10 @@ static void write_data(Picture *picture) {
     write_element(picture, "metadata", "flame-functions", data.functions);
 }
 
+/* Inside a function, so that several saved graphs can be pasted into one document. */
 char *flame_script(void) {
-    return g_strconcat(template_text("flame-tree.js"), template_text("flame-parts.js"),
-                       template_text("flame.js"), NULL);
+    return g_strconcat("(() => {\n", template_text("flame-tree.js"), template_text("flame-parts.js"),
+                       template_text("flame.js"), "})();\n", NULL);
 }
 
 static void write_picture(Picture *picture, FlameForm form) {
