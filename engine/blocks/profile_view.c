@@ -64,11 +64,27 @@ static bool present_cpu(const Value *profile, Display *display, G_GNUC_UNUSED GE
     return true;
 }
 
+static bool present_waits(const Value *profile, Display *display, G_GNUC_UNUSED GError **error) {
+    const char *why_hidden = value_get_text(profile, "why_hidden");
+    g_autofree char *hidden = why_hidden ? g_strdup_printf("Some waits are [hidden]: %s.", why_hidden) : NULL;
+    if (hidden)
+        display_add(display, EXHIBIT_WARNING, NULL, hidden);
+    if (value_get_number(profile, "samples") < FEW_SAMPLES)
+        display_add(display, EXHIBIT_WARNING, NULL,
+                    "With so few samples, the shares are rough. The command was brief, or hardly waited.");
+    display_add(
+        display, EXHIBIT_NOTE, NULL,
+        "The times of all threads are added up, so the total can exceed the time that the command took.");
+    return true;
+}
+
 static const struct {
     const char *mode;
     bool (*present)(const Value *profile, Display *display, GError **error);
 } views[] = {
     {"cpu", present_cpu},
+    {"offcpu", present_waits},
+    {"wall", present_waits},
 };
 
 static void add_stacks(Display *display, const Profile *profile) {

@@ -11,7 +11,9 @@
 /* The row NAME stands for the ProfileMode mode_NAME. */
 // clang-format off
 #define MODES(ROW) \
-    ROW(cpu)
+    ROW(cpu) \
+    ROW(offcpu) \
+    ROW(wall)
 // clang-format on
 
 #define DECLARATION(name) extern const ProfileMode mode_##name;

@@ -1,0 +1,239 @@
+/* /proc/TID/syscall gives a blocked thread's system call, stack pointer and program counter, and
+ * /proc/TID/schedstat tells whether it has run since. See proc(5). */
+#include "profile/sighting.h"
+
+#include "base/error.h"
+#include "os/clock.h"
+#include "os/file.h"
+#include "profile/wait_reason.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/uio.h>
+
+enum {
+    STACK_BYTES = 256 * 1024,
+    MAPS_LAST_NS = 100 * 1000 * 1000, /* one library may replace another of the same size */
+    MOST_CALL_WORDS = 8,              /* six arguments, the stack pointer and the program counter */
+};
+
+const char REASON_HIDDEN[] = "[hidden]";
+
+typedef struct {
+    Schedule schedule;
+    bool waiting;
+    int64_t seen_ns;
+} Thread;
+
+typedef struct {
+    pid_t pid;
+    GHashTable *threads; /* by id */
+    const char *name;
+    double mapped_pages;
+    int64_t maps_read_ns;
+} Watched;
+
+struct Lookout {
+    pid_t ancestor;
+    GPtrArray *processes; /* of Watched */
+    GHashTable *known;    /* their ids */
+    int64_t round_ns, previous_round_ns;
+    uint8_t stack[STACK_BYTES];
+};
+
+static char *read_thread(pid_t tid, const char *file) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/%s", tid, tid, file);
+    return file_read_kernel(path);
+}
+
+static bool read_schedule(pid_t tid, Schedule *schedule) {
+    g_autofree char *text = read_thread(tid, "schedstat");
+    if (!text)
+        return false;
+    char *at = text;
+    schedule->running_ns = strtoll(at, &at, 10);
+    schedule->runnable_ns = strtoll(at, &at, 10);
+    schedule->turns = strtoll(at, &at, 10);
+    return true;
+}
+
+static bool has_run(Schedule before, Schedule after) {
+    return before.turns != after.turns || before.running_ns != after.running_ns;
+}
+
+/* The letter that ps shows. */
+static char read_state(pid_t tid) {
+    g_autofree char *text = read_thread(tid, "stat");
+    const char *name_end = text ? strrchr(text, ')') : NULL;
+    return (char)(name_end && name_end[1] ? name_end[2] : 'X');
+}
+
+static void watched_free(void *data) {
+    g_hash_table_unref(((Watched *)data)->threads);
+    g_free(data);
+}
+
+Lookout *lookout_new(pid_t ancestor, GError **error) {
+    g_autofree char *children = read_thread(ancestor, "children");
+    Schedule schedule = {0};
+    if (!children || !read_schedule(ancestor, &schedule) || !schedule.turns) {
+        fail(error, "/proc does not show the schedstat and children of a thread; waits can be seen only on "
+                    "Linux built with CONFIG_SCHED_INFO and CONFIG_PROC_CHILDREN");
+        return NULL;
+    }
+    Lookout *lookout = g_new0(Lookout, 1);
+    lookout->ancestor = ancestor;
+    lookout->processes = g_ptr_array_new_with_free_func(watched_free);
+    lookout->known = g_hash_table_new(NULL, NULL);
+    lookout->round_ns = clock_now_ns();
+    return lookout;
+}
+
+void lookout_free(Lookout *lookout) {
+    g_ptr_array_unref(lookout->processes);
+    g_hash_table_unref(lookout->known);
+    g_free(lookout);
+}
+
+static void find_children(Lookout *lookout, pid_t tid) {
+    g_autofree char *children = read_thread(tid, "children");
+    char *at = children;
+    for (pid_t pid; at && (pid = (pid_t)strtol(at, &at, 10)) > 0;) {
+        if (!g_hash_table_add(lookout->known, GINT_TO_POINTER(pid)))
+            continue;
+        Watched *process = g_new(Watched, 1);
+        *process = (Watched){pid, g_hash_table_new_full(NULL, NULL, NULL, g_free), .name = "[unknown]"};
+        g_ptr_array_add(lookout->processes, process);
+    }
+}
+
+static void read_name(Watched *process) {
+    g_autofree char *name = read_thread(process->pid, "comm");
+    if (name && !g_str_equal(name, process->name)) {
+        process->name = g_intern_string(name);
+        process->maps_read_ns = 0;
+    }
+}
+
+/* Reading the maps can hold up the subject's own mmap, so their total size is asked first. */
+static char *read_changed_maps(Watched *process, const Sighting *sighting) {
+    g_autofree char *sizes = read_thread(sighting->tid, "statm");
+    double pages = kernel_number(sizes, "", 0);
+    if (pages == process->mapped_pages && sighting->time_ns - process->maps_read_ns < MAPS_LAST_NS)
+        return NULL;
+    process->mapped_pages = pages;
+    process->maps_read_ns = sighting->time_ns;
+    return read_thread(sighting->tid, "maps");
+}
+
+/* CALL is "NUMBER ARGUMENT... SP PC", or "-1 SP PC" outside a system call. The stack is LOOKOUT's. */
+static void read_wait(Lookout *lookout, char *call, Sighting *sighting) {
+    long number = strtol(call, &call, 10);
+    uint64_t words[MOST_CALL_WORDS] = {0};
+    size_t count = 0;
+    while (*call && count < MOST_CALL_WORDS)
+        words[count++] = strtoull(call, &call, 16);
+    Snapshot *snapshot = &sighting->snapshot;
+    snapshot->stack_address = snapshot->registers[architecture.stack_pointer] = words[MAX(count, 2) - 2];
+    snapshot->registers[architecture.program_counter] = words[MAX(count, 2) - 1];
+    struct iovec here = {lookout->stack, STACK_BYTES};
+    struct iovec there = {GSIZE_TO_POINTER(snapshot->stack_address), STACK_BYTES};
+    ssize_t bytes = process_vm_readv(sighting->tid, &here, 1, &there, 1, 0);
+    snapshot->stack_bytes = MAX(bytes, 0);
+    if (bytes < 0)
+        sighting->reason = REASON_HIDDEN;
+    else
+        sighting->reason = number < 0 ? "[page fault]" : wait_reason(sighting->tid, number, words[0]);
+}
+
+/* What was read of a thread that has run meanwhile may mix two waits, and is dropped. */
+static Seen look_closely(Lookout *lookout, Sighting *sighting) {
+    sighting->time_ns = clock_now_ns();
+    char state = read_state(sighting->tid);
+    if (strchr("RZX", state))
+        return state == 'R' ? SEEN_ACTIVE : SEEN_GONE;
+    g_autofree char *call = read_thread(sighting->tid, "syscall");
+    if (call && g_str_equal(call, "running"))
+        return SEEN_ACTIVE;
+    sighting->reason = REASON_HIDDEN;
+    if (call)
+        read_wait(lookout, call, sighting);
+    if (g_ascii_toupper(state) == 'T')
+        sighting->reason = "[stopped]";
+    Schedule after;
+    if (!read_schedule(sighting->tid, &after) || has_run(sighting->schedule, after))
+        return SEEN_ACTIVE;
+    if (sighting->snapshot.stack_bytes)
+        sighting->snapshot.stack = g_memdup2(lookout->stack, sighting->snapshot.stack_bytes);
+    return SEEN_WAITING;
+}
+
+static Seen look(Lookout *lookout, Watched *process, const Thread *thread, Sighting *sighting) {
+    bool asleep = thread->waiting && read_state(sighting->tid) != 'R';
+    if (!read_schedule(sighting->tid, &sighting->schedule))
+        return SEEN_GONE;
+    bool ran = has_run(thread->schedule, sighting->schedule);
+    if (asleep && !ran)
+        return SEEN_STILL_WAITING;
+    Seen seen = look_closely(lookout, sighting);
+    if (ran || seen == SEEN_WAITING) {
+        read_name(process);
+        find_children(lookout, sighting->tid);
+    }
+    if (sighting->snapshot.stack)
+        sighting->maps = read_changed_maps(process, sighting);
+    return seen;
+}
+
+static void find_threads(const Lookout *lookout, Watched *process) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/task", process->pid);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        void *key = GINT_TO_POINTER(strtol(name, NULL, 10));
+        Thread thread = {.seen_ns = lookout->previous_round_ns};
+        if (!g_hash_table_contains(process->threads, key) && !strchr("ZX", read_state(GPOINTER_TO_INT(key))))
+            g_hash_table_insert(process->threads, key, g_memdup2(&thread, sizeof thread));
+    }
+}
+
+static void look_at_threads(Lookout *lookout, Watched *process, GArray *sightings) {
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, process->threads);
+    for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
+        Thread *thread = value;
+        Sighting sighting = {process->pid, GPOINTER_TO_INT(key), .time_ns = clock_now_ns(),
+                             .previous_ns = thread->seen_ns, .schedule = thread->schedule};
+        sighting.seen = look(lookout, process, thread, &sighting);
+        sighting.name = process->name;
+        g_array_append_val(sightings, sighting);
+        *thread = (Thread){sighting.schedule, sighting.seen != SEEN_ACTIVE, sighting.time_ns};
+        if (sighting.seen == SEEN_GONE)
+            g_hash_table_iter_remove(&each);
+    }
+}
+
+static void sighting_clear(void *data) {
+    Sighting *sighting = data;
+    g_free(sighting->maps);
+    g_free((void *)sighting->snapshot.stack);
+}
+
+GArray *lookout_round(Lookout *lookout) {
+    GArray *sightings = g_array_new(false, false, sizeof(Sighting));
+    g_array_set_clear_func(sightings, sighting_clear);
+    lookout->previous_round_ns = lookout->round_ns;
+    lookout->round_ns = clock_now_ns();
+    find_children(lookout, lookout->ancestor);
+    for (unsigned i = 0; i < lookout->processes->len;) {
+        Watched *process = lookout->processes->pdata[i];
+        find_threads(lookout, process);
+        look_at_threads(lookout, process, sightings);
+        if (g_hash_table_size(process->threads)) {
+            i++;
+        } else {
+            g_hash_table_remove(lookout->known, GINT_TO_POINTER(process->pid));
+            g_ptr_array_remove_index_fast(lookout->processes, i);
+        }
+    }
+    return sightings;
+}

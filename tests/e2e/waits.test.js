@@ -1,0 +1,61 @@
+// Off-CPU and wall profiles of tests/subjects/waits.c, against what it measured itself.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { block, Sandbox } from "./sandbox.js";
+
+function profiled(cflags, options, line) {
+  const notebook = block(`c waits file=waits.c cflags="${cflags} -pthread"`) + block(`profile p ${options}`, line);
+  const sandbox = new Sandbox({ "nb.md": notebook }).copy("tests/subjects");
+  sandbox.expect("perfnote run nb.md");
+  sandbox.weight = (name) => sandbox.value(`weight(p, "${name}", missing=0)`).value;
+  return sandbox;
+}
+
+function assertNear(found, truth, tolerance, what) {
+  assert.ok(Math.abs(found - truth) <= tolerance * truth, `${what} has ${found} s, not ${truth} s`);
+}
+
+for (const [cflags, mode] of [
+  ["-O2 -fomit-frame-pointer", "offcpu"],
+  ["-O2 -fno-omit-frame-pointer", "offcpu"],
+  ["-O0", "wall"],
+]) {
+  test(`mode=${mode} finds the waits of a program built with ${cflags} within 5%, and interrupts none`, () => {
+    const sandbox = profiled(cflags, `mode=${mode}`, './waits >"$HOME/own"');
+    const lines = sandbox.read("own").trim().split("\n");
+    const own = Object.fromEntries(lines.map((line) => line.split(" ")).map(([name, time]) => [name, Number(time)]));
+    const frames = { in_sleep: "in_sleep", in_lock: "in_lock", in_epoll: "[epoll]", in_pipe: "[pipe]", in_socket: "[socket]" };
+    for (const [scene, frame] of Object.entries(frames)) assertNear(sandbox.weight(frame), own[scene], 0.05, frame);
+    assertNear(sandbox.weight("[futex]"), own.in_lock, 0.1, "[futex]");
+    assert.ok(sandbox.weight("[child]") > 0.95 * own.in_child);
+    // Three children sleep for 0.4 s each, under the stack of the parent that waits for them.
+    const all = Object.values(own).reduce((sum, time) => sum + time, 1.2);
+    assertNear(sandbox.weight("measure"), all, 0.05, "the caller of all waits");
+    assert.ok(sandbox.value("p.cut / p.samples").value < 0.02);
+    if (mode === "wall") assertNear(sandbox.weight("at_work"), 0.2, 0.25, "at_work");
+    else assert.equal(sandbox.weight("at_work"), 0);
+  });
+}
+
+test("two busy processes on one processor are each runnable while the other runs", () => {
+  const sandbox = profiled("-O2", "mode=offcpu cpus=1", "timeout 0.5 yes >/dev/null & timeout 0.5 yes >/dev/null; wait");
+  assert.ok(sandbox.weight("[runnable]") > 0.4);
+  assert.ok(sandbox.weight("[brief waits]") < 0.1);
+});
+
+test("a program that hides its stacks is skipped with the remedy, or is marked among others", (t) => {
+  const alone = profiled("-O2", "mode=offcpu", "./waits hide");
+  if (alone.expect("id -u").stdout.trim() === "0") return t.skip("nothing is hidden from root");
+  assert.match(alone.pageText(), /profile a plain copy, or run as root/);
+  const mixed = profiled("-O2", "mode=offcpu", "./waits hide; sleep 0.2");
+  assertNear(mixed.value("p.hidden").value, 0.4, 0.1, "[hidden]");
+  assert.match(mixed.pageText(), /Some waits are \[hidden\]/);
+});
+
+test("a companion whose command outlasts its partner keeps its samples", () => {
+  const sandbox = new Sandbox({ "nb.md": block("sh partner", "sleep 0.5") + block("profile p mode=offcpu during=partner", "sleep 600") });
+  sandbox.expect("perfnote run nb.md");
+  assert.ok(sandbox.value('weight(p, "[sleep]")').value > 0.25);
+  assert.match(sandbox.shell("perfnote eval nb.md p.user").stderr, /stopped before its end/);
+});
