@@ -56,6 +56,7 @@ static void append_percentage(GString *html, double fraction, bool bar) {
 typedef struct {
     bool numeric, percentages, bars;
     QuantityText zero; /* has the unit in which zero is shown */
+    Unit zero_unit;    /* only a zero of this dimension may borrow it */
 } Look;
 
 static bool is_plainly_zero(const Value *cell) {
@@ -67,17 +68,16 @@ static bool is_plainly_zero(const Value *cell) {
 }
 
 /* Zero has no size to choose a unit by, so it takes that of the first cell that does. */
-static QuantityText text_for_zero(const Column *column, size_t rows) {
-    QuantityText text = {.unit = "", .gap = ""};
+static void choose_zero(Look *look, const Column *column, size_t rows) {
     for (size_t row = 0; row < rows; row++) {
         g_autoptr(Value) cell = column_get(column, row);
         if (cell->type != VALUE_QUANTITY)
             continue;
-        text = quantity_text(&cell->quantity);
+        look->zero = quantity_text(&cell->quantity);
+        look->zero_unit = cell->quantity.unit;
         if (!is_plainly_zero(cell))
             break;
     }
-    return text;
 }
 
 static Look look_of(const Column *column, size_t rows) {
@@ -85,7 +85,7 @@ static Look look_of(const Column *column, size_t rows) {
     look.bars = look.percentages = column->type == COLUMN_NUMBERS && column->unit.style == STYLE_PERCENT;
     for (size_t row = 0; look.bars && row < rows; row++)
         look.bars = !(column_number(column, row) < 0 || column_number(column, row) > 1 + 1e-9);
-    look.zero = text_for_zero(column, rows);
+    choose_zero(&look, column, rows);
     return look;
 }
 
@@ -100,7 +100,7 @@ static void append_cell(GString *html, const Column *column, size_t row, Look lo
     else
         g_string_append(html, look.numeric ? "<td class=\"numeric\"" : "<td");
     g_string_append_c(html, '>');
-    if (is_plainly_zero(cell))
+    if (is_plainly_zero(cell) && unit_same_dimension(cell->quantity.unit, look.zero_unit))
         markup_printf(html, "<span class=\"value\">0%s%s</span>", look.zero.gap, look.zero.unit);
     else
         value_append_html(html, cell);
