@@ -41,7 +41,7 @@ static bool is_root(GError **error) {
 
 const Ability abilities[] = {
     {"sampling", "CPU profiles through perf_event_open", sampler_available},
-    {"kernel_stacks", "kernel frames in CPU profiles", sampler_sees_kernel},
+    {"kernel", "kernel frames in CPU profiles", sampler_sees_kernel},
     {"system_wide", "profiles of every process at once", sampler_sees_system},
     {"counters", "hardware counters: cycles, instructions, misses", has_counters},
     {"namespaces", "private networks without root", has_namespaces},
