@@ -16,7 +16,8 @@ COMPILE = $(CC) $(DIALECT) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 PROGRAM := $(OUT)/bin/perfnote
 ARCHIVE := $(OUT)/obj/engine.a
-HELPERS := $(OUT)/libexec/perfnote/launcher
+PRELOADS := heap locks
+HELPERS := $(addprefix $(OUT)/libexec/perfnote/,launcher $(PRELOADS:=.so))
 TEMPLATES := $(wildcard templates/*.*)
 SOURCES := $(filter-out engine/helpers/% engine/cli/main.c,$(wildcard engine/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(OUT)/obj/%.o) $(OUT)/obj/templates.o
@@ -50,6 +51,15 @@ $(OUT)/libexec/perfnote/launcher: engine/helpers/launcher.c
 	@mkdir -p $(@D) $(OUT)/obj/engine/helpers
 	@echo "cc $<"
 	@$(COMPILE) -MF $(OUT)/obj/engine/helpers/launcher.d -static -o $@ $<
+
+# NAME.so is made of helpers/NAME*.c and helpers/preload*.c. It is bound at once, so that no signal handler
+# enters the dynamic loader, and keeps its unwinder to itself.
+.SECONDEXPANSION:
+$(OUT)/libexec/perfnote/%.so: $$(wildcard engine/helpers/$$**.c engine/helpers/preload*.c engine/helpers/*.h)
+	@mkdir -p $(@D)
+	@echo "cc $@"
+	@$(filter-out -MMD -MP,$(COMPILE)) -shared -fPIC -fvisibility=hidden -fasynchronous-unwind-tables \
+	    -static-libgcc -Wl,-z,now,-z,defs,--exclude-libs,ALL $(LDFLAGS) -o $@ $(filter %.c,$^)
 
 demo:
 	@scripts/install-packages build

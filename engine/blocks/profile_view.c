@@ -1,6 +1,7 @@
 #include "blocks/profile_view.h"
 
 #include "blocks/annotate.h"
+#include "blocks/profile_preloaded.h"
 #include "model/format.h"
 #include "model/profile_table.h"
 
@@ -82,9 +83,8 @@ static const struct {
     const char *mode;
     bool (*present)(const Value *profile, Display *display, GError **error);
 } views[] = {
-    {"cpu", present_cpu},
-    {"offcpu", present_waits},
-    {"wall", present_waits},
+    {"cpu", present_cpu},      {"heap", present_heap},  {"locks", present_locks},
+    {"offcpu", present_waits}, {"wall", present_waits},
 };
 
 static void add_stacks(Display *display, const Profile *profile) {

@@ -13,7 +13,9 @@
 #define MODES(ROW) \
     ROW(cpu) \
     ROW(offcpu) \
-    ROW(wall)
+    ROW(wall) \
+    ROW(heap) \
+    ROW(locks)
 // clang-format on
 
 #define DECLARATION(name) extern const ProfileMode mode_##name;

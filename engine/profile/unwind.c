@@ -117,3 +117,11 @@ const char *unwinding_method(Unwinding unwinding) {
     static const char *const methods[] = {"DWARF unwinding", "unwinding by frame pointers", "no unwinding"};
     return methods[unwinding];
 }
+
+uint32_t unwind_add_sites(Profile *profile, uint32_t node, const Site *const *sites, size_t count, bool cut) {
+    if (cut)
+        node = add_frame(profile, node, "[cut]", FRAME_NOTE);
+    for (size_t i = count; i-- > 0;)
+        node = add_site(profile, node, sites[i], i + 1 < count ? sites[i + 1] : NULL);
+    return node;
+}

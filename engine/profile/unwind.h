@@ -19,3 +19,7 @@ uint32_t unwind_into(Profile *profile, const char *process_name, const Space *sp
  */
 uint32_t unwind_sample(Profile *profile, const Member *process, const Event *sample, Unwinding unwinding,
                        Hotspots *hotspots, bool *cut);
+
+/* Adds the frames of a stack that was unwound elsewhere above NODE, and returns the top one. SITES start with
+ * the innermost. */
+uint32_t unwind_add_sites(Profile *profile, uint32_t node, const Site *const *sites, size_t count, bool cut);
