@@ -29,7 +29,8 @@ APART void every_function(void) {
 APART void failing(void) {
     kept = malloc(50);
     errno = 0;
-    if (realloc(kept, too_much) || errno != ENOMEM)
+    void *volatile refused = malloc(too_much);
+    if (refused || errno != ENOMEM || realloc(kept, too_much))
         abort();
 }
 
