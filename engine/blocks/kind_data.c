@@ -11,6 +11,7 @@ static const Option options[] = {
     {"file", OPTION_FILES, "the file to read, in the work folder or beside the notebook",
      .may_be_made = true},
     {"format", OPTION_TEXT, .summary = "its format; by default, recognised from its content"},
+    {"event", OPTION_TEXT, .summary = "which event of a profile, or map of bpftrace; by default, the first"},
     {"columns", OPTION_MAP, .summary = "the unit or type of columns: {latency: ms, id: text, at: instant}"},
     {"decimal", OPTION_CHOICE, "the decimal mark, where numbers such as 1,234 leave it open",
      .choices = (const char *const[]){"point", "comma", NULL}},

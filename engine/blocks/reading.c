@@ -114,6 +114,14 @@ static void warn_of_unreadable(Display *display, const Value *about) {
     display_add(display, EXHIBIT_WARNING, NULL, warning);
 }
 
+static void mention_other_events(Display *display, const Value *value) {
+    const char *others = value_get_text(value, "other_events");
+    g_autofree char *note =
+        g_strconcat("The file also has ", others, "; the option event chooses one.", NULL);
+    if (others)
+        display_add(display, EXHIBIT_NOTE, NULL, note);
+}
+
 bool display_reading(Display *display, const Value *value, const Value *about, GError **error) {
     const Reader *reader = reader_find(value_get_text(about, "format") ?: "", NULL);
     View view = reader ? reader->view : (View){0};
@@ -128,6 +136,7 @@ bool display_reading(Display *display, const Value *value, const Value *about, G
     if (value->type != VALUE_PROFILE)
         show_fields(display, value_get(value, "total") ?: value, view.columns,
                     value->type == VALUE_RECORD ? view.caption : "The whole run.");
+    mention_other_events(display, value);
     if (view.note)
         display_add(display, EXHIBIT_NOTE, NULL, view.note);
     if (view.caption && value_get_text(value, "caution"))

@@ -6,9 +6,11 @@
 
 extern const Subcommand command_run, command_render, command_check, command_eval, command_doctor,
     command_help;
+extern const Subcommand command_flame;
 
 const Subcommand *const subcommands[] = {
-    &command_run, &command_render, &command_check, &command_eval, &command_doctor, &command_help, NULL,
+    &command_run,   &command_render, &command_check, &command_eval,
+    &command_flame, &command_doctor, &command_help,  NULL,
 };
 
 const Subcommand *subcommand_find(const char *name, GError **error) {
@@ -43,6 +45,16 @@ static void drop_separator(char **argv) {
         argv[0] = argv[1];
 }
 
+/* Cuts ARGV short at "--", and returns the words from there on. */
+static char **take_command(char **argv) {
+    while (*argv && !g_str_equal(*argv, "--"))
+        argv++;
+    char **command = g_strdupv(argv);
+    for (; *argv; argv++)
+        g_clear_pointer(argv, g_free);
+    return command;
+}
+
 static bool parse(const Subcommand *subcommand, char ***argv, GError **error) {
     g_autoptr(GOptionContext) parser = parser_of(subcommand);
     if (!g_option_context_parse_strv(parser, argv, error))
@@ -57,8 +69,10 @@ static bool parse(const Subcommand *subcommand, char ***argv, GError **error) {
 Status subcommand_call(const Subcommand *subcommand, char **argv) {
     g_auto(GStrv) arguments = g_strdupv(argv);
     g_autoptr(GError) error = NULL;
+    g_auto(GStrv) command = subcommand->perform_on_command ? take_command(arguments) : NULL;
     if (parse(subcommand, &arguments, &error))
-        return subcommand->perform(arguments + 1);
+        return command && *command ? subcommand->perform_on_command(arguments + 1, command + 1)
+                                   : subcommand->perform(arguments + 1);
     say("%s; see perfnote %s --help", error->message, subcommand->name);
     return STATUS_INVALID;
 }

@@ -14,6 +14,8 @@ typedef struct {
     const GOptionEntry *flags[MOST_FLAG_GROUPS];
     /* Called once the flags are stored. OPERANDS ends with NULL. */
     Status (*perform)(char **operands);
+    /* Unless it is NULL, called instead when there is a "--", with the words after that as COMMAND. */
+    Status (*perform_on_command)(char **operands, char **command);
 } Subcommand;
 
 /* Ends with NULL. */

@@ -1,5 +1,6 @@
 /* Frames and nodes are found through open-addressed tables of indexes. A slot holds an index plus one, and a
- * table is kept at most half full; its array has room for that many entries. */
+ * table is kept at most half full. A node that directly follows its parent is found there, and takes no slot:
+ * a new stack is a run of such nodes, so the table grows with the stacks and not with their depth. */
 #include "model/profile.h"
 
 #include <string.h>
@@ -50,19 +51,28 @@ static void grow_frames(Profile *profile) {
             i + 1;
 }
 
-static void grow_nodes(Profile *profile) {
-    size_t room = enlarge(&profile->node_index);
-    profile->nodes = g_renew(StackNode, profile->nodes, room);
+static void grow_node_index(Profile *profile) {
+    enlarge(&profile->node_index);
     for (uint32_t i = 1; i < profile->node_count; i++)
-        *node_slot(profile, profile->nodes[i].parent, profile->nodes[i].frame) = i + 1;
+        if (profile->nodes[i].parent != i - 1)
+            *node_slot(profile, profile->nodes[i].parent, profile->nodes[i].frame) = i + 1;
+}
+
+static uint32_t append_node(Profile *profile, uint32_t parent, uint32_t frame) {
+    if (profile->node_count == profile->node_room) {
+        profile->node_room = MAX(FIRST_CAPACITY, 2 * profile->node_room);
+        profile->nodes = g_renew(StackNode, profile->nodes, profile->node_room);
+    }
+    profile->nodes[profile->node_count] = (StackNode){.parent = parent, .frame = frame};
+    return profile->node_count++;
 }
 
 Profile *profile_new(const char *event, Unit unit, double factor) {
     Profile *profile = g_new(Profile, 1);
     *profile = (Profile){unit, factor, g_intern_string(event), .names = g_string_chunk_new(1 << 14)};
     grow_frames(profile);
-    grow_nodes(profile);
-    profile->nodes[profile->node_count++] = (StackNode){0};
+    grow_node_index(profile);
+    append_node(profile, PROFILE_ROOT, 0);
     return profile;
 }
 
@@ -88,12 +98,17 @@ uint32_t profile_frame(Profile *profile, const char *name, size_t length, FrameK
 }
 
 uint32_t profile_child(Profile *profile, uint32_t parent, uint32_t frame) {
-    if (profile->node_count == profile->node_index.capacity / 2)
-        grow_nodes(profile);
+    uint32_t next = parent + 1;
+    if (next == profile->node_count)
+        return append_node(profile, parent, frame);
+    if (profile->nodes[next].parent == parent && profile->nodes[next].frame == frame)
+        return next;
+    if (profile->indexed_nodes == profile->node_index.capacity / 2)
+        grow_node_index(profile);
     uint32_t *slot = node_slot(profile, parent, frame);
     if (!*slot) {
-        profile->nodes[profile->node_count] = (StackNode){.parent = parent, .frame = frame};
-        *slot = ++profile->node_count;
+        *slot = append_node(profile, parent, frame) + 1;
+        profile->indexed_nodes++;
     }
     return *slot - 1;
 }

@@ -48,6 +48,7 @@ struct Profile {
     uint32_t node_count;
 
     ProfileIndex frame_index, node_index;
+    size_t node_room, indexed_nodes;
     GStringChunk *names;
 };
 

@@ -47,7 +47,9 @@ static void arrange_files(posix_spawn_file_actions_t *actions, const Command *co
     if (command->folder)
         posix_spawn_file_actions_addchdir_np(actions, command->folder);
     for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++) {
-        if (command->capture)
+        if (command->output_fd && (stream == STDOUT_FILENO || !command->capture))
+            posix_spawn_file_actions_adddup2(actions, command->output_fd, stream);
+        else if (command->capture)
             posix_spawn_file_actions_adddup2(actions, capture_fd(command->capture, stream), stream);
         else
             posix_spawn_file_actions_addopen(actions, stream, "/dev/null", O_WRONLY, 0);

@@ -14,6 +14,7 @@ typedef struct {
     const char *const *environment; /* NULL: the engine's own */
     const char *folder;             /* NULL: the engine's own */
     Capture *capture;               /* NULL: output is discarded. Standard input is always empty */
+    int output_fd;                  /* unless 0, takes standard output, and what no CAPTURE takes */
     int channel_fd;                 /* unless 0, inherited as PROCESS_CHANNEL_FD */
     const cpu_set_t *cpus;          /* NULL: the engine's own */
 } Command;

@@ -47,8 +47,11 @@ Input *input_open(const char *path, const char *name, GError **error) {
         return NULL;
     }
     struct stat status;
-    if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
-        return input_from_fd(fd, name);
+    if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) {
+        Input *input = input_from_fd(fd, name);
+        input->path = g_intern_string(path);
+        return input;
+    }
     close(fd);
     fail(error, "cannot read %s: it is not a regular file", name);
     return NULL;

@@ -18,6 +18,7 @@ typedef struct InputSource InputSource;
 
 typedef struct {
     const char *name;       /* interned; for messages */
+    const char *path;       /* interned; NULL unless input_open made it */
     size_t line;            /* the number of the line last taken */
     size_t unreadable;      /* how many lines input_reject was told of */
     char *first_unreadable; /* "name:line: its text", or NULL */

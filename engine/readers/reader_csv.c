@@ -8,12 +8,13 @@
 
 #include <math.h>
 
-enum { ROWS_SAMPLED = 64, NO_SEPARATOR = '\x1F' };
+enum { ROWS_SAMPLED = 64, USUAL_TITLES = 8, NO_SEPARATOR = '\x1F' };
 
 typedef struct {
     char separator;
     size_t heading_line;   /* within the text, from 1; 0 if there are no headings */
     size_t rows, agreeing; /* sampled below the headings, and those of them that are as wide */
+    size_t titles;         /* rows above the headings, other than comments */
 } Dialect;
 
 typedef struct {
@@ -77,6 +78,8 @@ static Dialect try_separator(const char *head, char separator) {
     size_t count = sample_shapes(head, separator, shapes);
     size_t headings = find_headings(shapes, count, separator == NO_SEPARATOR ? 1 : 2);
     Dialect dialect = {separator, .heading_line = headings < count ? shapes[headings].line : 0};
+    for (size_t row = 0; row < headings; row++)
+        dialect.titles += !shapes[row].is_comment;
     for (size_t row = headings + 1; row < count; row++, dialect.rows++)
         dialect.agreeing += separator == NO_SEPARATOR ? shapes[row].numbers
                                                       : shapes[row].count >= shapes[headings].extent &&
@@ -190,9 +193,19 @@ static Value *read_table(Input *input, const Value *options, GError **error) {
     return NULL;
 }
 
+/* A script's first line; a comment, directive or block of C; or the rule under a Markdown table's headings.
+ */
+static bool looks_like_code(const char *head) {
+    return g_regex_match_simple(
+        "\\A#!/|\\A/\\* |^#include [<\"]|^#pragma |^\\| *:?---+:? *\\||^[^\"\\n]*\\) \\{\\n[^\"]*?^\\}$",
+        head, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
+/* Code and prose have commas and semicolons too, but far more of their lines lie outside any table. */
 static bool recognise_csv(const char *head) {
     Dialect dialect = find_dialect(head);
-    return dialect.rows && dialect.agreeing * 2 >= dialect.rows;
+    return dialect.rows && dialect.agreeing * 2 >= dialect.rows &&
+           dialect.titles <= dialect.agreeing + USUAL_TITLES && !looks_like_code(head);
 }
 
 static bool recognise_tsv(const char *head) {
