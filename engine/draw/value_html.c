@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+/* From here on, templates/page.css also sets a table more tightly. */
+enum { CROWDED_COLUMNS = 7 };
+
 void uncertainty_append_html(GString *html, const Quantity *quantity) {
     QuantityText text = quantity_text(quantity);
     if (*text.low && !g_str_equal(text.low, text.high))
@@ -107,6 +110,16 @@ static void append_cell(GString *html, const Column *column, size_t row, Look lo
     g_string_append(html, "</td>");
 }
 
+/* In a crowded table, a name may wrap after each underscore. */
+static void append_heading(GString *html, const char *name, bool crowded) {
+    g_auto(GStrv) words = g_strsplit(name, "_", -1);
+    for (char **word = words; *word; word++) {
+        markup_append(html, *word);
+        if (word[1])
+            g_string_append(html, crowded ? "_<wbr>" : "_");
+    }
+}
+
 void table_append_html(GString *html, const Table *table, size_t most_rows) {
     g_autofree Look *looks = g_new(Look, table_width(table));
     g_string_append(html, "<thead><tr>");
@@ -114,7 +127,8 @@ void table_append_html(GString *html, const Table *table, size_t most_rows) {
         looks[i] = look_of(table_column(table, i), MIN(table_rows(table), most_rows));
         g_string_append(html,
                         looks[i].numeric ? "<th scope=\"col\" class=\"numeric\">" : "<th scope=\"col\">");
-        markup_printf(html, "%s</th>", table_name(table, i));
+        append_heading(html, table_name(table, i), table_width(table) >= CROWDED_COLUMNS);
+        g_string_append(html, "</th>");
     }
     g_string_append(html, "</tr></thead>\n<tbody>\n");
     for (size_t row = 0; row < MIN(table_rows(table), most_rows); row++) {
