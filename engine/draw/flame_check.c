@@ -3,14 +3,11 @@
 
 #include "base/suggest.h"
 
-#include <math.h>
-
 static bool check_weight(const Profile *profile, const char *what, GError **error) {
-    double weight = profile_total(profile).weight;
-    if (!isfinite(weight))
-        return fail(error, "the weights of the %s are too large to add up", what);
-    return weight > 0 ||
-           fail(error, "the %s has no stacks to draw; let its subject run for longer, or sample more often",
+    for (uint32_t i = 0; i < profile->node_count; i++)
+        if (profile->nodes[i].weight > 0)
+            return true;
+    return fail(error, "the %s has no stacks to draw; let its subject run for longer, or sample more often",
                 what);
 }
 

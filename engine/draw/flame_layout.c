@@ -4,6 +4,7 @@
 #include "model/profile_ops.h"
 #include "model/profile_table.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A reversed stack may be cut where eight pictures' height of it has been shown. */
@@ -198,7 +199,7 @@ static Profile *view_of(const Profile *profile, const Flame *flame) {
 FlameLayout *flame_layout_new(const Flame *flame, GError **error) {
     if (!flame_has_stacks(flame, error) || !flame_is_comparable(flame, error))
         return NULL;
-    FlameLayout *layout = g_new(FlameLayout, 1);
+    g_autoptr(FlameLayout) layout = g_new(FlameLayout, 1);
     *layout = (FlameLayout){.boxes = g_array_new(FALSE, FALSE, sizeof(FlameBox)),
                             .frames = g_array_new(FALSE, FALSE, sizeof(Frame)),
                             .functions = g_array_new(FALSE, FALSE, sizeof(FlameFunction)),
@@ -208,6 +209,10 @@ FlameLayout *flame_layout_new(const Flame *flame, GError **error) {
         layout->par = flame->absolute ? layout->whole.weight * flame->profile->factor / flame->base->factor
                                       : layout->whole_before;
     }
+    if (!isfinite(layout->whole.weight + layout->whole_before)) {
+        fail(error, "the weights of the stacks are too large to add up");
+        return NULL;
+    }
     g_autoptr(Profile) view = view_of(flame->profile, flame);
     g_autoptr(Profile) base_view = flame->base ? view_of(flame->base, flame) : NULL;
     if (flame->base)
@@ -215,7 +220,7 @@ FlameLayout *flame_layout_new(const Flame *flame, GError **error) {
     else
         add_profile(layout, view ? view : flame->profile, NULL, NULL);
     add_functions(layout, flame);
-    return layout;
+    return g_steal_pointer(&layout);
 }
 
 void flame_layout_free(FlameLayout *layout) {

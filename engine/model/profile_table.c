@@ -64,6 +64,9 @@ static void visit_calls(const Profile *profile, Function **of_frame, Side side) 
             of_frame[profile->nodes[node].frame]->open_calls++;
             sums[++depth] = profile->nodes[node].weight;
             next = links[node].first_child;
+            /* Siblings lie far apart; the next is fetched while this one's callees are visited. */
+            __builtin_prefetch(&profile->nodes[links[node].next_sibling]);
+            __builtin_prefetch(&links[links[node].next_sibling]);
         } else {
             leave_call(of_frame[profile->nodes[node].frame], side, &profile->nodes[node], sums[depth]);
             sums[depth - 1] += sums[depth];
