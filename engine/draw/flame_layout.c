@@ -168,12 +168,16 @@ static uint32_t frame_named(FlameLayout *layout, GHashTable *known, const char *
     return index ? GPOINTER_TO_UINT(index) : add_frame(layout, (Frame){name, strlen(name), FRAME_FUNCTION});
 }
 
-static void add_functions(FlameLayout *layout, const Flame *flame) {
+static void *tabulate(void *data) {
+    const Flame *flame = data;
+    return flame->base ? profile_changes(flame->profile, flame->base, false)
+                       : profile_functions(flame->profile);
+}
+
+static void add_functions(FlameLayout *layout, const Flame *flame, const Table *table) {
     g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 1; i < layout->frames->len; i++)
         g_hash_table_insert(known, (char *)flame_frame(layout, i)->name, GUINT_TO_POINTER(i));
-    g_autoptr(Table) table =
-        flame->base ? profile_changes(flame->profile, flame->base, false) : profile_functions(flame->profile);
     const Column *names = table_find(table, "function", NULL);
     const Column *self = table_find(table, flame->base ? "after" : "self", NULL);
     const Column *total = table_find(table, flame->base ? "total_after" : "total", NULL);
@@ -213,13 +217,16 @@ FlameLayout *flame_layout_new(const Flame *flame, GError **error) {
         fail(error, "the weights of the stacks are too large to add up");
         return NULL;
     }
+    /* The table takes about as long as the boxes, and both only read the profiles. */
+    GThread *tabulator = g_thread_new("functions", tabulate, (void *)flame);
     g_autoptr(Profile) view = view_of(flame->profile, flame);
     g_autoptr(Profile) base_view = flame->base ? view_of(flame->base, flame) : NULL;
     if (flame->base)
         add_comparison(layout, view ? view : flame->profile, base_view ? base_view : flame->base);
     else
         add_profile(layout, view ? view : flame->profile, NULL, NULL);
-    add_functions(layout, flame);
+    g_autoptr(Table) functions = g_thread_join(tabulator);
+    add_functions(layout, flame, functions);
     return g_steal_pointer(&layout);
 }
 

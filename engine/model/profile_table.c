@@ -53,8 +53,9 @@ static void leave_call(Function *function, Side side, const StackNode *node, dou
         function->costs[side].total += inclusive;
 }
 
-/* Visits the nodes depth first. SUMS has, for each depth, the weight met so far under the open call. */
-static void visit_calls(const Profile *profile, Function **of_frame, Side side) {
+/* Visits the nodes depth first, and returns their weight. SUMS has, for each depth, the weight met so far
+ * under the open call. */
+static double visit_calls(const Profile *profile, Function **of_frame, Side side) {
     g_autofree Links *links = links_of(profile);
     g_autofree double *sums = g_new0(double, profile->node_count);
     uint32_t depth = 0;
@@ -75,18 +76,18 @@ static void visit_calls(const Profile *profile, Function **of_frame, Side side) 
             node = profile->nodes[node].parent;
         }
     }
+    return sums[0] + profile->nodes[PROFILE_ROOT].weight;
 }
 
-/* Adds the costs in PROFILE to FUNCTIONS, and returns the tally of the whole. */
-static Tally add_costs(GHashTable *functions, const Profile *profile, Side side) {
+/* Adds the costs in PROFILE to FUNCTIONS, and returns the weight of the whole. */
+static double add_costs(GHashTable *functions, const Profile *profile, Side side) {
     Function left_out = {0};
     g_autofree Function **of_frame = g_new0(Function *, profile->frame_count + 1);
     for (uint32_t i = 0; i < profile->frame_count; i++) {
         const Frame *frame = &profile->frames[i];
         of_frame[i] = frame->kind == FRAME_PROCESS ? &left_out : function_named(functions, frame->name);
     }
-    visit_calls(profile, of_frame, side);
-    return profile_total(profile);
+    return visit_calls(profile, of_frame, side);
 }
 
 static int compare_functions(const void *a, const void *b) {
@@ -125,10 +126,12 @@ static Column *add_numbers(Table *table, const char *name, Unit unit) {
 
 Table *profile_functions(const Profile *profile) {
     g_autoptr(GHashTable) functions = functions_new();
-    Tally whole = add_costs(functions, profile, NOW);
+    double whole = add_costs(functions, profile, NOW);
+    bool has_samples = false;
     g_autoptr(GPtrArray) rows = costly_functions(functions);
     for (guint i = 0; i < rows->len; i++) {
         Function *function = rows->pdata[i];
+        has_samples |= function->costs[NOW].samples > 0;
         function->rank = function->costs[NOW].self;
         function->tie_break = function->costs[NOW].total;
     }
@@ -138,11 +141,11 @@ Table *profile_functions(const Profile *profile) {
     Column *total = add_numbers(table, "total", UNIT_PERCENT);
     Column *self_weight = add_numbers(table, "self_weight", profile->unit);
     Column *total_weight = add_numbers(table, "total_weight", profile->unit);
-    Column *samples = whole.samples > 0 ? add_numbers(table, "samples", UNIT_NONE) : NULL;
+    Column *samples = has_samples ? add_numbers(table, "samples", UNIT_NONE) : NULL;
     for (guint i = 0; i < rows->len; i++) {
         Cost cost = ((Function *)rows->pdata[i])->costs[NOW];
-        column_add_number(self, cost.self / whole.weight);
-        column_add_number(total, cost.total / whole.weight);
+        column_add_number(self, cost.self / whole);
+        column_add_number(total, cost.total / whole);
         column_add_number(self_weight, cost.self * profile->factor);
         column_add_number(total_weight, cost.total * profile->factor);
         if (samples)
@@ -158,8 +161,8 @@ static double distance(double before, double after) {
 
 Table *profile_changes(const Profile *now, const Profile *base, bool absolute) {
     g_autoptr(GHashTable) functions = functions_new();
-    double whole_now = add_costs(functions, now, NOW).weight;
-    double whole_base = add_costs(functions, base, BASE).weight;
+    double whole_now = add_costs(functions, now, NOW);
+    double whole_base = add_costs(functions, base, BASE);
     if (absolute) {
         whole_now = 1 / now->factor;
         whole_base = 1 / base->factor;
