@@ -80,31 +80,16 @@ void family_adopt(Family *family, pid_t pid) {
     }
 }
 
-/* "55d0c0a00000-55d0c0a02000 r-xp 00001000 fe:01 1234   /usr/bin/true" */
-static void map_line(Family *family, pid_t pid, Space *space, char *line) {
-    Span span = {.start = g_ascii_strtoull(strsep(&line, "-"), NULL, 16)};
-    char *words[5];
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (!(words[i] = strsep(&line, " ")))
-            return;
-    if (!strchr(words[1], 'x'))
-        return;
-    span.end = g_ascii_strtoull(words[0], NULL, 16);
-    if (line && g_str_has_suffix(line, " (deleted)"))
-        *strrchr(line, ' ') = '\0';
-    MappedFile file = {line && *g_strchug(line) ? line : "//anon",
-                       .inode = g_ascii_strtoull(words[4], NULL, 10)};
-    space_map(space, span, g_ascii_strtoull(words[2], NULL, 16), catalog_find(family->catalog, pid, &file));
-}
-
 /* Most of a system's processes sleep throughout, so their files are not opened beforehand. */
 Member *family_member(Family *family, pid_t pid) {
     if (!find_member(family, pid))
         family_adopt(family, pid);
     Member *member = find_member(family, pid);
     g_autofree char *maps = g_steal_pointer(&member->unopened_maps);
-    for (char *rest = maps; rest;)
-        map_line(family, pid, member->space, strsep(&rest, "\n"));
+    if (maps) {
+        space_free(member->space);
+        member->space = space_from_maps(family->catalog, pid, maps);
+    }
     return member;
 }
 

@@ -73,24 +73,6 @@ static double *running_of(Ledger *ledger, const char *name) {
     return g_hash_table_lookup(ledger->running_ns, name);
 }
 
-static Space *space_from_maps(Catalog *catalog, pid_t pid, const char *maps) {
-    Space *space = space_new();
-    g_auto(GStrv) lines = g_strsplit(maps, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        Span span;
-        uint64_t offset, inode;
-        char access[5];
-        int path_at = 0;
-        if (sscanf(*line, "%lx-%lx %4s %lx %*s %lu %n", &span.start, &span.end, access, &offset, &inode,
-                   &path_at) != 5 ||
-            access[2] != 'x')
-            continue;
-        MappedFile file = {(*line)[path_at] ? *line + path_at : "//anon", .inode = inode};
-        space_map(space, span, offset, catalog_find(catalog, pid, &file));
-    }
-    return space;
-}
-
 static uint32_t node_of_wait(Ledger *ledger, const Sighting *sighting, bool *cut) {
     void *key = GINT_TO_POINTER(sighting->pid);
     if (sighting->maps)
@@ -157,7 +139,10 @@ static Account *account_of(Ledger *ledger, const Sighting *sighting) {
     if (!account) {
         int64_t active_ns = sighting->schedule.running_ns + sighting->schedule.runnable_ns;
         account = g_new0(Account, 1);
-        account->seen_ns = (sighting->previous_ns + sighting->time_ns - active_ns) / 2;
+        account->schedule = sighting->inherited;
+        account->seen_ns = sighting->inherited.turns
+                               ? sighting->previous_ns
+                               : (sighting->previous_ns + sighting->time_ns - active_ns) / 2;
         g_hash_table_insert(ledger->accounts, GINT_TO_POINTER(sighting->tid), account);
     }
     return account;

@@ -102,7 +102,7 @@ static bool start(void *data, Process *process, GError **error) {
     State *state = data;
     if (state->wall)
         state->sampler = sampler_new(process, state->settings, NULL);
-    state->lookout = lookout_new(process_launcher(process), error);
+    state->lookout = lookout_new(sampler_target(state->settings, process), error);
     if (!state->lookout)
         return false;
     state->profile = empty_profile(state->wall);
@@ -185,7 +185,7 @@ static void state_free(void *data) {
     g_free(state);
 }
 
-static const char *const options[] = {"frequency", NULL};
+static const char *const options[] = {"frequency", "pid", NULL};
 
 const ProfileMode mode_offcpu = {.name = "offcpu",
                                  .summary = "time spent waiting, and for what",

@@ -124,6 +124,11 @@ Profile *sampler_plan(const SamplerSettings *settings, GError **error) {
     return choose_trigger(settings, &(Trigger){0}, error) ? empty_profile(settings) : NULL;
 }
 
+Target sampler_target(const SamplerSettings *settings, const Process *process) {
+    return settings->target.kind == TARGET_COMMAND ? (Target){TARGET_COMMAND, process_launcher(process)}
+                                                   : settings->target;
+}
+
 Sampler *sampler_new(Process *process, const SamplerSettings *settings, GError **error) {
     Trigger trigger = {0};
     if (!choose_trigger(settings, &trigger, error))
@@ -138,10 +143,7 @@ Sampler *sampler_new(Process *process, const SamplerSettings *settings, GError *
     sampler->hotspots = settings->hotspots;
     sampler->family = family_new(settings->debug_folder);
     sampler->profile = empty_profile(settings);
-    Target target = settings->target;
-    if (target.kind == TARGET_COMMAND)
-        target.pid = process_launcher(process);
-    sampler->events = events_open(target, trigger, error);
+    sampler->events = events_open(sampler_target(settings, process), trigger, error);
     if (sampler->events)
         sampler->unwinder = g_thread_pool_new(unwind_batch, sampler, 1, true, error);
     if (sampler->unwinder)

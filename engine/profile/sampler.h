@@ -19,6 +19,9 @@ typedef struct {
 /* Finds mistakes in SETTINGS, whatever the machine. Returns an empty profile of what they would measure. */
 Profile *sampler_plan(const SamplerSettings *settings, GError **error);
 
+/* The target of SETTINGS; if that is the command, with the launcher of PROCESS. */
+Target sampler_target(const SamplerSettings *settings, const Process *process);
+
 typedef struct Sampler Sampler;
 
 /* Attaches to the target of SETTINGS; if that is the command, to PROCESS, which has not started yet. If this

@@ -23,6 +23,7 @@ typedef struct {
     Schedule schedule;
     bool waiting;
     int64_t seen_ns;
+    Schedule inherited;
 } Thread;
 
 typedef struct {
@@ -73,38 +74,25 @@ static void watched_free(void *data) {
     g_free(data);
 }
 
-Lookout *lookout_new(pid_t ancestor, GError **error) {
-    g_autofree char *children = read_thread(ancestor, "children");
-    Schedule schedule = {0};
-    if (!children || !read_schedule(ancestor, &schedule) || !schedule.turns) {
-        fail(error, "/proc does not show the schedstat and children of a thread; waits can be seen only on "
-                    "Linux built with CONFIG_SCHED_INFO and CONFIG_PROC_CHILDREN");
-        return NULL;
-    }
-    Lookout *lookout = g_new0(Lookout, 1);
-    lookout->ancestor = ancestor;
-    lookout->processes = g_ptr_array_new_with_free_func(watched_free);
-    lookout->known = g_hash_table_new(NULL, NULL);
-    lookout->round_ns = clock_now_ns();
-    return lookout;
-}
-
 void lookout_free(Lookout *lookout) {
     g_ptr_array_unref(lookout->processes);
     g_hash_table_unref(lookout->known);
     g_free(lookout);
 }
 
+static void watch_process(Lookout *lookout, pid_t pid) {
+    if (!g_hash_table_add(lookout->known, GINT_TO_POINTER(pid)))
+        return;
+    Watched *process = g_new(Watched, 1);
+    *process = (Watched){pid, g_hash_table_new_full(NULL, NULL, NULL, g_free), .name = "[unknown]"};
+    g_ptr_array_add(lookout->processes, process);
+}
+
 static void find_children(Lookout *lookout, pid_t tid) {
     g_autofree char *children = read_thread(tid, "children");
     char *at = children;
-    for (pid_t pid; at && (pid = (pid_t)strtol(at, &at, 10)) > 0;) {
-        if (!g_hash_table_add(lookout->known, GINT_TO_POINTER(pid)))
-            continue;
-        Watched *process = g_new(Watched, 1);
-        *process = (Watched){pid, g_hash_table_new_full(NULL, NULL, NULL, g_free), .name = "[unknown]"};
-        g_ptr_array_add(lookout->processes, process);
-    }
+    for (pid_t pid; at && (pid = (pid_t)strtol(at, &at, 10)) > 0;)
+        watch_process(lookout, pid);
 }
 
 static void read_name(Watched *process) {
@@ -201,15 +189,55 @@ static void look_at_threads(Lookout *lookout, Watched *process, GArray *sighting
     g_hash_table_iter_init(&each, process->threads);
     for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
         Thread *thread = value;
-        Sighting sighting = {process->pid, GPOINTER_TO_INT(key), .time_ns = clock_now_ns(),
-                             .previous_ns = thread->seen_ns, .schedule = thread->schedule};
+        Sighting sighting = {process->pid,
+                             GPOINTER_TO_INT(key),
+                             .time_ns = clock_now_ns(),
+                             .previous_ns = thread->seen_ns,
+                             .schedule = thread->schedule,
+                             .inherited = thread->inherited};
         sighting.seen = look(lookout, process, thread, &sighting);
         sighting.name = process->name;
         g_array_append_val(sightings, sighting);
-        *thread = (Thread){sighting.schedule, sighting.seen != SEEN_ACTIVE, sighting.time_ns};
+        *thread =
+            (Thread){sighting.schedule, sighting.seen != SEEN_ACTIVE, sighting.time_ns, thread->inherited};
         if (sighting.seen == SEEN_GONE)
             g_hash_table_iter_remove(&each);
     }
+}
+
+static void take_over(const Lookout *lookout, Watched *process) {
+    read_name(process);
+    find_threads(lookout, process);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, process->threads);
+    for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
+        Thread *thread = value;
+        read_schedule(GPOINTER_TO_INT(key), &thread->inherited);
+        thread->schedule = thread->inherited;
+        thread->seen_ns = clock_now_ns();
+    }
+}
+
+Lookout *lookout_new(Target target, GError **error) {
+    pid_t ancestor = target.pid;
+    g_autofree char *children = read_thread(ancestor, "children");
+    Schedule schedule = {0};
+    if (!children || !read_schedule(ancestor, &schedule) || !schedule.turns) {
+        fail(error, "/proc does not show the schedstat and children of a thread; waits can be seen only on "
+                    "Linux built with CONFIG_SCHED_INFO and CONFIG_PROC_CHILDREN");
+        return NULL;
+    }
+    Lookout *lookout = g_new0(Lookout, 1);
+    lookout->ancestor = ancestor;
+    lookout->processes = g_ptr_array_new_with_free_func(watched_free);
+    lookout->known = g_hash_table_new(NULL, NULL);
+    lookout->round_ns = clock_now_ns();
+    g_autoptr(GArray) running = target_processes(target);
+    for (unsigned i = 0; i < running->len; i++)
+        watch_process(lookout, g_array_index(running, pid_t, i));
+    for (unsigned i = 0; i < lookout->processes->len; i++)
+        take_over(lookout, lookout->processes->pdata[i]);
+    return lookout;
 }
 
 static void sighting_clear(void *data) {

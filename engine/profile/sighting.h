@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profile/cfi.h"
+#include "profile/target.h"
 
 #include <sys/types.h>
 
@@ -24,7 +25,8 @@ typedef struct {
     int64_t time_ns;
     int64_t previous_ns; /* of the last look; for a new thread, a time when it was not there */
     Schedule schedule;
-    const char *name; /* interned: the process's */
+    Schedule inherited; /* what it had used before the watch began; zeros for a thread born since */
+    const char *name;   /* interned: the process's */
 
     /* Of a new wait: */
     const char *reason; /* static */
@@ -37,8 +39,8 @@ extern const char REASON_HIDDEN[];
 
 typedef struct Lookout Lookout;
 
-/* For the descendants of ANCESTOR, which adopts orphans. ERROR says what this kernel lacks. */
-Lookout *lookout_new(pid_t ancestor, GError **error);
+/* For a command, whose launcher adopts orphans, or a running process. ERROR says what this kernel lacks. */
+Lookout *lookout_new(Target target, GError **error);
 void lookout_free(Lookout *lookout);
 
 /* One Sighting of each thread. The array owns them. */

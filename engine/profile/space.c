@@ -1,5 +1,7 @@
 #include "profile/space.h"
 
+#include <string.h>
+
 typedef struct {
     Span span;
     uint64_t base; /* the address that the start of the file would have */
@@ -57,4 +59,29 @@ void space_map(Space *space, Span span, uint64_t offset, Binary *binary) {
 const Site *space_site(const Space *space, uint64_t address) {
     const Mapping *mapping = spans_find(space->mappings, address);
     return mapping ? binary_site(mapping->binary, address - mapping->base) : NULL;
+}
+
+/* "55d0c0a00000-55d0c0a02000 r-xp 00001000 fe:01 1234   /usr/bin/true" */
+static void map_line(Catalog *catalog, pid_t pid, Space *space, char *line) {
+    Span span = {.start = g_ascii_strtoull(strsep(&line, "-"), NULL, 16)};
+    char *words[5];
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (!(words[i] = strsep(&line, " ")))
+            return;
+    if (!strchr(words[1], 'x'))
+        return;
+    span.end = g_ascii_strtoull(words[0], NULL, 16);
+    if (line && g_str_has_suffix(line, " (deleted)"))
+        *strrchr(line, ' ') = '\0';
+    MappedFile file = {line && *g_strchug(line) ? line : "//anon",
+                       .inode = g_ascii_strtoull(words[4], NULL, 10)};
+    space_map(space, span, g_ascii_strtoull(words[2], NULL, 16), catalog_find(catalog, pid, &file));
+}
+
+Space *space_from_maps(Catalog *catalog, pid_t pid, const char *maps) {
+    Space *space = space_new();
+    g_autofree char *copy = g_strdup(maps);
+    for (char *rest = copy; rest;)
+        map_line(catalog, pid, space, strsep(&rest, "\n"));
+    return space;
 }

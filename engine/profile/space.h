@@ -1,11 +1,13 @@
 /* The code in one process's address space. */
 #pragma once
 
-#include "profile/binary.h"
+#include "profile/catalog.h"
 
 typedef struct Space Space;
 
 Space *space_new(void);
+/* From the text of /proc/PID/maps. */
+Space *space_from_maps(Catalog *catalog, pid_t pid, const char *maps);
 /* As fork makes it. */
 Space *space_copy(const Space *space);
 void space_free(Space *space);

@@ -75,6 +75,22 @@ TEST(a_duration_ends_the_profile_and_not_the_process) {
     assert_false(end.refused);
 }
 
+/* Its three threads have a past, which must not be counted. */
+TEST(wall_time_starts_when_the_watch_does) {
+    build(RESIDENT);
+    pid_t pid;
+    g_autoptr(Process) resident = start_resident(&pid);
+    g_usleep(300UL * 1000);
+    ProfileJob job = watching(pid, 0.3);
+    job.mode = profile_mode_find("wall", NULL);
+    int64_t start_ns = clock_now_ns();
+    g_autoptr(Value) profile = profile_command(&job, &(ProfileEnd){0}, NULL);
+    assert_non_null(profile);
+    double total_s = seconds(profile, ";resident;*");
+    assert_true(total_s > 3 * 0.3 * 0.8 && total_s < 3 * clock_since_s(start_ns) * 1.02);
+    assert_near(share(profile, ";resident;*;old_thread;*"), 1.0 / 3, 0.15);
+}
+
 TEST(the_system_has_old_processes_and_brief_ones) {
     skip_unless(sampler_sees_system);
     build(RESIDENT " && " NAMED "-o brief");
@@ -122,6 +138,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_running_process_is_followed_to_its_end_though_its_file_is_gone),
         cmocka_unit_test(a_duration_ends_the_profile_and_not_the_process),
+        cmocka_unit_test(wall_time_starts_when_the_watch_does),
         cmocka_unit_test(the_system_has_old_processes_and_brief_ones),
         cmocka_unit_test(kernel_frames_stand_on_their_callers),
         cmocka_unit_test(frame_pointers_lose_the_caller_of_a_leaf),
