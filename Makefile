@@ -16,7 +16,7 @@ COMPILE = $(CC) $(DIALECT) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 PROGRAM := $(OUT)/bin/perfnote
 ARCHIVE := $(OUT)/obj/engine.a
-PRELOADS := heap locks
+PRELOADS := heap locks timer
 HELPERS := $(addprefix $(OUT)/libexec/perfnote/,launcher $(PRELOADS:=.so))
 TEMPLATES := $(wildcard templates/*.*)
 SOURCES := $(filter-out engine/helpers/% engine/cli/main.c,$(wildcard engine/*/*.c))

@@ -2,7 +2,7 @@
 
 #include "os/clock.h"
 #include "os/file.h"
-#include "profile/sampler.h"
+#include "profile/timer.h"
 
 #include <linux/io_uring.h>
 #include <linux/perf_event.h>
@@ -40,7 +40,8 @@ static bool is_root(GError **error) {
 }
 
 const Ability abilities[] = {
-    {"sampling", "CPU profiles through perf_event_open", sampler_available},
+    {"sampling", "CPU profiles of a command; by a timer, without perf_events", cpu_profiles_available},
+    {"perf_events", "finer profiles, and those of events and running processes", sampler_available},
     {"kernel", "kernel frames in CPU profiles", sampler_sees_kernel},
     {"system_wide", "profiles of every process at once", sampler_sees_system},
     {"counters", "hardware counters: cycles, instructions, misses", has_counters},

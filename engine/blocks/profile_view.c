@@ -50,6 +50,14 @@ static void add_time_warnings(Display *display, const Value *profile) {
     if (value_get_number(profile, "lost") > samples / 100)
         display_add(display, EXHIBIT_WARNING, NULL,
                     "More than 1% of the samples were lost. Lower the frequency.");
+    /* Only the timer has this field. */
+    double unseen = value_get_number(profile, "unseen");
+    double used_s = value_get_number(profile, "user") + system_s;
+    double missed_s = used_s - profile_total(profile->profile).weight * profile->profile->factor;
+    if (unseen > 0 || (unseen == 0 && missed_s > 0.05 && missed_s > used_s / 5))
+        display_add(display, EXHIBIT_WARNING, NULL,
+                    "The timer missed part of the command. It cannot see static programs, those that handle "
+                    "SIGURG, or threads that live for only a few milliseconds.");
     if (!option_is_true(profile, "kernel") && system_s > 0.02 &&
         system_s > value_get_number(profile, "user") / 4)
         display_add(display, EXHIBIT_WARNING, NULL,

@@ -69,7 +69,8 @@ static void *run_sampled(void *data) {
     return errand.function(errand.argument);
 }
 
-EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attr, void *(*routine)(void *), void *arg) {
+EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attr, void *(*routine)(void *),
+                            void *arg) {
     Errand *errand = malloc(sizeof *errand);
     if (!errand)
         return EAGAIN;

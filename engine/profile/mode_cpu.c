@@ -1,9 +1,11 @@
 /* mode=cpu: where running threads spend their time, or meet an event. */
 #include "profile/mode.h"
+#include "profile/timer.h"
 
 typedef struct {
     const SamplerSettings *settings;
     Sampler *sampler;
+    Preloading *timer; /* instead, where the kernel refuses a sampler */
 } State;
 
 static Value *plan(const SamplerSettings *settings, GError **error) {
@@ -17,26 +19,33 @@ static Value *plan(const SamplerSettings *settings, GError **error) {
     return value;
 }
 
-static void *prepare(const SamplerSettings *settings, G_GNUC_UNUSED char ***environment,
-                     G_GNUC_UNUSED GError **error) {
-    State *state = g_new0(State, 1);
-    state->settings = settings;
-    return state;
+static void *prepare(const SamplerSettings *settings, char ***environment, GError **error) {
+    State state = {.settings = settings};
+    if (timer_suits(settings) && !sampler_available(NULL)) {
+        state.timer = timer_prepare(settings, environment, error);
+        if (!state.timer)
+            return NULL;
+    }
+    return g_memdup2(&state, sizeof state);
 }
 
 static bool start(void *data, Process *process, GError **error) {
     State *state = data;
-    state->sampler = sampler_new(process, state->settings, error);
-    return state->sampler;
+    if (!state->timer)
+        state->sampler = sampler_new(process, state->settings, error);
+    return state->timer || state->sampler;
 }
 
-static Value *finish(void *data, G_GNUC_UNUSED GError **error) {
-    return sampler_finish(((State *)data)->sampler);
+static Value *finish(void *data, GError **error) {
+    State *state = data;
+    return state->timer ? timer_finish(state->timer, state->settings, error) : sampler_finish(state->sampler);
 }
 
 static void state_free(void *data) {
-    sampler_free(((State *)data)->sampler);
-    g_free(data);
+    State *state = data;
+    sampler_free(state->sampler);
+    g_clear_pointer(&state->timer, preloading_free);
+    g_free(state);
 }
 
 const ProfileMode mode_cpu = {.name = "cpu",

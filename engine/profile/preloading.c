@@ -154,6 +154,13 @@ static uint32_t add_leaf(Profile *profile, uint32_t node, const ArenaStack *stac
     return add_frame(profile, node, stack->leaf, sizeof stack->leaf, FRAME_FUNCTION);
 }
 
+size_t preloading_sites(Preloading *preloading, const ArenaStack *stack, const Site *sites[ARENA_DEPTH]) {
+    size_t depth = MIN(stack->depth, ARENA_DEPTH);
+    for (size_t i = 0; i < depth; i++)
+        sites[i] = site_of(preloading, preloading->arena->frames[(stack->first_frame + i) % ARENA_FRAMES]);
+    return depth;
+}
+
 uint32_t preloading_add_stack(Preloading *preloading, const ArenaStack *stack, Profile *profile) {
     const Arena *arena = preloading->arena;
     const char *name = arena->processes[stack->process % ARENA_PROCESSES].name;
@@ -161,9 +168,7 @@ uint32_t preloading_add_stack(Preloading *preloading, const ArenaStack *stack, P
     if (stack - arena->stacks < ARENA_PROCESSES)
         return add_frame(profile, node, "[too many stacks]", sizeof "[too many stacks]", FRAME_NOTE);
     const Site *sites[ARENA_DEPTH];
-    size_t depth = MIN(stack->depth, ARENA_DEPTH);
-    for (size_t i = 0; i < depth; i++)
-        sites[i] = site_of(preloading, arena->frames[(stack->first_frame + i) % ARENA_FRAMES]);
+    size_t depth = preloading_sites(preloading, stack, sites);
     /* The dynamic loader's first function has no unwind table to say that it is the first. */
     bool cut = stack->cut && !(depth && rule_step(sites[depth - 1]->rule, &(Snapshot){0}) == STEP_ROOT);
     node = unwind_add_sites(profile, node, sites, depth, cut);

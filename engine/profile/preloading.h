@@ -22,6 +22,8 @@ bool preloading_check(const Preloading *preloading, GError **error);
 
 /* Steps through the stacks that were counted: *CURSOR starts at 0, and NULL is the end. */
 const ArenaStack *preloading_next_stack(const Preloading *preloading, uint32_t *cursor);
+/* Fills SITES from the innermost, and returns how many there are. */
+size_t preloading_sites(Preloading *preloading, const ArenaStack *stack, const Site *sites[ARENA_DEPTH]);
 /* Adds STACK to PROFILE above a frame for its process, and returns its top node without giving it weight. */
 uint32_t preloading_add_stack(Preloading *preloading, const ArenaStack *stack, Profile *profile);
 /* The path of MODULE, or NULL unless the file there is still the one that was mapped. */
