@@ -113,21 +113,19 @@ uint32_t profile_child(Profile *profile, uint32_t parent, uint32_t frame) {
     return *slot - 1;
 }
 
-void profile_add(Profile *profile, uint32_t node, double weight, double samples) {
-    profile->nodes[node].weight += weight;
-    profile->nodes[node].samples += samples;
-}
-
 static void tally_add(Tally *tally, double weight, double samples) {
     tally->weight += weight;
     tally->samples += samples;
 }
 
+void profile_add(Profile *profile, uint32_t node, double weight, double samples) {
+    profile->nodes[node].weight += weight;
+    profile->nodes[node].samples += samples;
+    tally_add(&profile->total, weight, samples);
+}
+
 Tally profile_total(const Profile *profile) {
-    Tally total = {0};
-    for (uint32_t i = 0; i < profile->node_count; i++)
-        tally_add(&total, profile->nodes[i].weight, profile->nodes[i].samples);
-    return total;
+    return profile->total;
 }
 
 Tally profile_tally(const Profile *profile, const bool *chosen) {

@@ -28,6 +28,10 @@ typedef struct {
     double samples; /* how many they were; 0 throughout if the weights are exact or the count is not known */
 } StackNode;
 
+typedef struct {
+    double weight, samples;
+} Tally;
+
 enum { PROFILE_ROOT = 0 };
 
 typedef struct {
@@ -35,7 +39,7 @@ typedef struct {
     size_t capacity;
 } ProfileIndex;
 
-/* Read the members freely; add frames and nodes only through the functions. */
+/* Read the members freely; add frames, nodes and weights only through the functions. */
 struct Profile {
     Unit unit;
     double factor;      /* a weight times this is in base units */
@@ -48,6 +52,7 @@ struct Profile {
     uint32_t node_count;
 
     ProfileIndex frame_index, node_index;
+    Tally total;
     size_t node_room, indexed_nodes;
     GStringChunk *names;
 };
@@ -61,10 +66,6 @@ uint32_t profile_frame(Profile *profile, const char *name, size_t length, FrameK
 uint32_t profile_child(Profile *profile, uint32_t parent, uint32_t frame);
 /* Counts stacks that end at NODE. */
 void profile_add(Profile *profile, uint32_t node, double weight, double samples);
-
-typedef struct {
-    double weight, samples;
-} Tally;
 
 Tally profile_total(const Profile *profile);
 /* Of the stacks that have a frame for which CHOSEN[frame] is true, each counted once. */

@@ -38,8 +38,9 @@ static void folder_clear(Folder *folder) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Folder, folder_clear)
 
 /* Indexes belong to one event's profile, so its address seeds the hashes. */
-static uint64_t salt(const Folder *folder, uint32_t node) {
-    return (uintptr_t)folder->profile * UINT64_C(0x9E3779B97F4A7C15) + node;
+static uint64_t hash_of(const Folder *folder, Slice text, uint32_t node) {
+    return XXH3_64bits(text.start, text.length) ^
+           ((uintptr_t)folder->profile * UINT64_C(0x9E3779B97F4A7C15) + node);
 }
 
 static void push_frame(Folder *folder, uint32_t frame) {
@@ -101,7 +102,7 @@ static bool add_frame(Folder *folder, Slice line) {
     if (!folder->has_chain)
         folder->depth = 0;
     folder->has_chain = true;
-    uint64_t hash = XXH3_64bits(line.start, line.length) ^ salt(folder, 0);
+    uint64_t hash = hash_of(folder, line, PROFILE_ROOT);
     Memo *memo = &folder->lines[hash % MEMO_SLOTS];
     if (memo->hash != hash) {
         if (!frame_line_parse(line, &frame))
@@ -122,8 +123,8 @@ static bool is_source_line(const Folder *folder, Slice line) {
 static bool read_other_line(Folder *folder, Slice line) {
     SampleLine sample;
     bool is_sample = sample_line_parse(line, &sample), is_indented = is_blank(*line.start);
-    bool is_certain = is_sample && sample.has_time;
     bool in_chain = folder->profile && folder->has_chain;
+    bool is_certain = is_sample && (sample.has_time || (sample.rest.length && !in_chain && !folder->is_lost));
     if (!is_certain && (*line.start == '#' || is_source_line(folder, line)))
         return true;
     if (!is_certain && is_indented && (in_chain || !is_sample || !sample.event.length)) {
@@ -174,6 +175,15 @@ static char *skip_tabbed_lines(char *at, const char *end) {
     return at;
 }
 
+/* The processor then waits for the memos of all these lines at once, and not for one after another. */
+static void prefetch_memos(const Folder *folder, char *at, const char *stop) {
+    for (char *newline; at < stop; at = newline + 1) {
+        newline = memchr(at, '\n', stop - at);
+        __builtin_prefetch(
+            &folder->lines[hash_of(folder, slice_between(at, newline), PROFILE_ROOT) % MEMO_SLOTS]);
+    }
+}
+
 /* Takes the rest of a sample at once, if it is at hand. The innermost frame is left out of the hash, since
  * its address varies from sample to sample, while those of calls do not. */
 static void take_callers(Folder *folder, Input *input) {
@@ -182,13 +192,14 @@ static void take_callers(Folder *folder, Input *input) {
     char *stop = skip_tabbed_lines(input->next, input->end);
     if (stop == input->end || *stop != '\n')
         return;
-    uint64_t hash = XXH3_64bits(input->next, stop - input->next) ^ salt(folder, folder->base);
+    uint64_t hash = hash_of(folder, slice_between(input->next, stop), folder->base);
     Memo *memo = &folder->stacks[hash % MEMO_SLOTS];
     if (memo->hash == hash) {
         input->next = stop;
         input->line += memo->lines;
     } else {
         size_t unreadable = input->unreadable, first = input->line;
+        prefetch_memos(folder, input->next, stop);
         for (Slice line; input->next < stop && input_line(input, &line);)
             if (!read_line(folder, line))
                 input_reject(input, line);
@@ -227,8 +238,9 @@ static bool recognise(const char *head) {
             (follows_sample || (*line.start == '\t' && slice_end(frame.address) - line.start == 17)))
             return true;
         follows_sample = sample_line_parse(line, &sample) && (sample.has_time || sample.event.length);
-        if (follows_sample && frame_line_parse(sample.rest, &frame) &&
-            (frame.module.length || slice_end(frame.address) - sample.rest.start > 16))
+        if ((follows_sample || slice_starts(line, " ")) && frame_line_parse(sample.rest, &frame) &&
+            (frame.module.length || slice_end(frame.address) - sample.rest.start > 16) &&
+            (follows_sample || g_ascii_isalpha(*frame.symbol.start) || *frame.symbol.start == '_'))
             return true;
         if (follows_sample && sample.has_time && sample.event.length && sample.thread.length &&
             (sample.has_period || memchr(sample.event.start, ':', sample.event.length)))

@@ -3,13 +3,20 @@
 #include "readers/stack_line.h"
 
 /* perf pads a period to ten columns, and a thread's id to seven at most. */
-enum { MOST_WORDS = 16, PERIOD_COLUMNS = 10 };
+enum { MOST_WORDS = 16, PERIOD_COLUMNS = 10, ADDRESS_COLUMNS = 16 };
 
 static bool consists_of_digits_and(Slice word, char one, char other) {
     for (size_t i = 0; i < word.length; i++)
         if (!g_ascii_isdigit(word.start[i]) && word.start[i] != one && word.start[i] != other)
             return false;
     return word.length > 0;
+}
+
+static bool is_hexadecimal(Slice word) {
+    size_t i = slice_starts(word, "0x") ? 2 : 0, first = i;
+    while (i < word.length && g_ascii_isxdigit(word.start[i]))
+        i++;
+    return i == word.length && i > first;
 }
 
 static bool is_time(Slice word) {
@@ -34,8 +41,8 @@ static Slice thread_name(const Slice *words, size_t count) {
 static void parse_after_time(Slice rest, SampleLine *sample) {
     sample->rest = rest;
     Slice word = slice_take_word(&rest);
-    /* An address may be all digits too, but it is padded to sixteen columns. */
-    bool is_narrow = rest.start - sample->rest.start < 16;
+    /* An address may be all digits too, but it is padded wider. */
+    bool is_narrow = rest.start - sample->rest.start < ADDRESS_COLUMNS;
     Slice after = rest, next = slice_take_word(&after);
     if ((is_narrow || slice_ends(next, ":")) && slice_to_count(word, &sample->period)) {
         sample->has_period = true;
@@ -57,11 +64,22 @@ static size_t find_event(const Slice *words, size_t count) {
     return count <= 2 && slice_ends(words[count - 1], ":") ? count - 1 : count;
 }
 
+/* COUNT if there is none. */
+static size_t find_address(Slice line, const Slice *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (slice_end(words[i]) - (i ? slice_end(words[i - 1]) : line.start) > ADDRESS_COLUMNS &&
+            is_hexadecimal(words[i]))
+            return i;
+    return count;
+}
+
 static bool parse_without_time(Slice line, const Slice *words, size_t count, SampleLine *sample) {
     size_t at = find_event(words, count);
     if (at < count) {
         sample->event = (Slice){words[at].start, words[at].length - 1};
         sample->rest = slice_between(slice_end(words[at]), slice_end(line));
+    } else if ((at = find_address(line, words, count)) < count) {
+        sample->rest = slice_between(at ? slice_end(words[at - 1]) : line.start, slice_end(line));
     } else if (count > 1 && !is_id(words[count - 1]) && !is_cpu(words[count - 1])) {
         return false;
     }
@@ -104,13 +122,6 @@ static Slice take_module(Slice *text) {
             break;
     }
     return (Slice){end, 0};
-}
-
-static bool is_hexadecimal(Slice word) {
-    size_t i = slice_starts(word, "0x") ? 2 : 0, first = i;
-    while (i < word.length && g_ascii_isxdigit(word.start[i]))
-        i++;
-    return i == word.length && i > first;
 }
 
 static Slice without_offset(Slice symbol) {

@@ -68,6 +68,8 @@ TEST(fields_may_be_left_out) {
     assert_folds("              dd 12 1.5:          7 cycles:      10 f+0x1 (/a)\n"
                  "              dd 12 1.6:          8 cycles:      20 g+0x1 (/a)\n",
                  NULL, "dd;f 7\ndd;g 8\n");
+    assert_folds("              dd    12               10 f\n              dd    12               10 f\n",
+                 NULL, "dd;f 2\n");
     assert_folds("a 1 [000] 1.5: sched:sched_switch: prev_comm=a\n\t10 f (/a)\n  a.c:3\n\t20 g (/a)\n", NULL,
                  "a;g;f 1\n");
     assert_folds("a 1 1.5: cycles: \r\n    10 f (/a)\r\n    20 g (/a)\r\n", NULL, "a;g;f 1\n");
