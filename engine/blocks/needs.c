@@ -54,14 +54,23 @@ const Ability abilities[] = {
 /* Debian's package, where it is not named after the program. */
 static const char *package_of(const char *program) {
     static const char *const packages[][2] = {
-        {"cc", "gcc"},           {"gnuplot", "gnuplot-nox"},
-        {"perf", "linux-perf"},  {"objdump", "binutils"},
-        {"gprof", "binutils"},   {"ms_print", "valgrind"},
-        {"mpstat", "sysstat"},   {"pidstat", "sysstat"},
-        {"iostat", "sysstat"},   {"sar", "sysstat"},
-        {"vmstat", "procps"},    {"pmap", "procps"},
-        {"ss", "iproute2"},      {"ip", "iproute2"},
-        {"bwrap", "bubblewrap"}, {"java", "default-jre-headless"},
+        {"cc", "gcc"},
+        {"gnuplot", "gnuplot-nox"},
+        {"perf", "linux-perf"},
+        {"objdump", "binutils"},
+        {"gprof", "binutils"},
+        {"ms_print", "valgrind"},
+        {"mpstat", "sysstat"},
+        {"pidstat", "sysstat"},
+        {"iostat", "sysstat"},
+        {"sar", "sysstat"},
+        {"vmstat", "procps"},
+        {"pmap", "procps"},
+        {"ss", "iproute2"},
+        {"ip", "iproute2"},
+        {"jeprof", "libjemalloc-dev"},
+        {"bwrap", "bubblewrap"},
+        {"java", "default-jre-headless"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(packages); i++)
         if (g_str_equal(program, packages[i][0]))
