@@ -1,12 +1,33 @@
 #include "blocks/profile_preloaded.h"
 
-#include "model/profile.h"
+#include "model/profile_table.h"
+#include "profile/preloading.h"
 
 enum { LOCKS_SHOWN = 10, LOCKS_CHARTED = 4 };
 
 static const Value *field_of_type(const Value *value, const char *name, ValueType type) {
     const Value *field = value_get(value, name);
     return field && field->type == type ? field : NULL;
+}
+
+static bool is_plumbing(const Frame *frame) {
+    return g_str_has_prefix(frame->name, "operator new") || frame_is_cxx_library(frame);
+}
+
+Table *preloaded_callers(const Profile *profile) {
+    g_autoptr(Profile) callers = profile_new(profile->event, profile->unit, profile->factor);
+    g_autofree uint32_t *copies = g_new0(uint32_t, profile->node_count);
+    for (uint32_t i = 1; i < profile->node_count; i++) {
+        const StackNode *node = &profile->nodes[i];
+        const Frame *frame = &profile->frames[node->frame];
+        uint32_t caller = copies[node->parent];
+        copies[i] = is_plumbing(frame)
+                        ? caller
+                        : profile_child(callers, caller,
+                                        profile_frame(callers, frame->name, frame->length, frame->kind));
+        profile_add(callers, frame->kind == FRAME_NOTE ? copies[i] : caller, node->weight, 0);
+    }
+    return profile_functions(callers);
 }
 
 static void add_gaps(Display *display, const Value *profile) {
@@ -47,6 +68,10 @@ bool present_heap(const Value *profile, Display *display, GError **error) {
     add_view(display, profile, "at_peak", "allocated",
              "Bytes live at the peak, by the stack that allocated them.");
     add_view(display, profile, "never_freed", "peak", "Bytes never freed, by the stack that allocated them.");
+    if (value_get_number(profile, "allocations") == 0)
+        display_add(
+            display, EXHIBIT_WARNING, NULL,
+            "No allocation was seen. If the program has an allocator built in, link that dynamically.");
     add_gaps(display, profile);
     const Value *timeline = field_of_type(profile, "timeline", VALUE_TABLE);
     if (!timeline || table_rows(timeline->table) < 2)

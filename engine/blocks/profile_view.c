@@ -19,6 +19,9 @@ static void add_method(Display *display, const Value *profile, bool has_command)
         {". Method: ", "method", "."}};
     g_autoptr(GString) note = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        /* Only samples are lost in this sense. */
+        if (!note->len && g_str_equal(parts[i][1], "lost"))
+            continue;
         const Value *field = value_get(profile, parts[i][1]);
         g_autofree char *text = field ? format_value(field) : NULL;
         /* A note that begins with a later part needs no punctuation before it. */
@@ -87,31 +90,37 @@ static bool present_waits(const Value *profile, Display *display, G_GNUC_UNUSED 
     return true;
 }
 
-static const struct {
+typedef struct {
     const char *mode;
     bool (*present)(const Value *profile, Display *display, GError **error);
-} views[] = {
-    {"cpu", present_cpu},      {"heap", present_heap},  {"locks", present_locks},
-    {"offcpu", present_waits}, {"wall", present_waits},
+    Table *(*functions)(const Profile *profile);
+} View;
+
+static const View views[] = {
+    {"cpu", present_cpu, profile_functions},     {"heap", present_heap, preloaded_callers},
+    {"locks", present_locks, preloaded_callers}, {"offcpu", present_waits, profile_functions},
+    {"wall", present_waits, profile_functions},
 };
 
-static void add_stacks(Display *display, const Profile *profile) {
+static void add_stacks(Display *display, const Profile *profile, const View *view) {
     g_autofree char *caption = g_strdup_printf(
         "%s by call stack. A frame's width is its share, and its callers lie below it.", profile->event);
     display_add(display, EXHIBIT_FLAME, caption, NULL)->flame.profile = profile;
-    g_autoptr(Table) functions = profile_functions(profile);
+    g_autoptr(Table) functions = view ? view->functions(profile) : profile_functions(profile);
     display_table(display, "Functions by their own share (self), and with all that they call (total).",
                   value_table(profile_rows_with(functions, "self")), FUNCTIONS_SHOWN);
 }
 
 bool profile_view_present(const Outcome *outcome, const Value *profile, Display *display, GError **error) {
-    if (profile_total(profile->profile).weight > 0)
-        add_stacks(display, profile->profile);
-    annotate_present(outcome, display);
-    const char *mode = value_get_text(outcome->options, "mode");
+    const View *view = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
-        if (g_strcmp0(views[i].mode, mode) == 0 && !views[i].present(profile, display, error))
-            return false;
+        if (g_strcmp0(views[i].mode, value_get_text(outcome->options, "mode")) == 0)
+            view = &views[i];
+    if (profile_total(profile->profile).weight > 0)
+        add_stacks(display, profile->profile, view);
+    annotate_present(outcome, display);
+    if (view && !view->present(profile, display, error))
+        return false;
     add_method(display, profile, block_has_body(outcome->block));
     return true;
 }

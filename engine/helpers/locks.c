@@ -93,6 +93,13 @@ TAKE(sem_clockwait, is_valid(clock, abstime), (sem_t * sem, clockid_t clock, con
      sem, clock, abstime)
 RELEASE(sem_post, sem_t)
 
+/* A signal handler may post, and must not be the one that looks the function up. */
+__attribute__((constructor)) static void find_sem_post(void) {
+    sem_t unused;
+    sem_init(&unused, 0, 0);
+    sem_post(&unused);
+}
+
 EXPORTED int sem_trywait(sem_t *sem) {
     Attempt attempt = attempt_begin(sem, LOCK_SEMAPHORE, __func__);
     int result = NEXT(sem_trywait)(sem);

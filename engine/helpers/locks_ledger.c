@@ -16,14 +16,20 @@ typedef struct {
 static PER_THREAD Hold holds[MOST_HELD]; /* oldest first */
 static PER_THREAD uint32_t hold_count, thread_number;
 static PER_THREAD uint32_t holder; /* the process whose holds they are, which a fork changes */
-static PER_THREAD bool unwinding;
+/* Keeps out a signal handler that posts a semaphore while HOLDS change, and the unwinder's own mutex. */
+static PER_THREAD volatile bool busy;
 static _Atomic uint32_t thread_count;
 
-/* libgcc takes a mutex of its own on some systems, which must not lead back into it. */
+static void set_busy(bool value) {
+    atomic_signal_fence(memory_order_seq_cst);
+    busy = value;
+    atomic_signal_fence(memory_order_seq_cst);
+}
+
 static ArenaStack *stack_of(uint32_t process, const char *function) {
-    unwinding = true;
+    set_busy(true);
     ArenaStack *stack = preload_stack(process, function);
-    unwinding = false;
+    set_busy(false);
     return stack;
 }
 
@@ -87,7 +93,7 @@ static void count_time(ArenaTimes *times, uint64_t ns) {
 }
 
 static uint32_t current_process(void) {
-    uint32_t process = unwinding ? 0 : preload_process();
+    uint32_t process = busy ? 0 : preload_process();
     if (process && process != holder) {
         holder = process;
         hold_count = 0;
@@ -156,15 +162,22 @@ void attempt_end(const Attempt *attempt, AttemptEnd end) {
     tally->acquired++;
     if (attempt->stack)
         tally->contended++;
+    set_busy(true);
     begin_hold(attempt->lock, tally, now_ns);
+    set_busy(false);
 }
 
 Release release_begin(const volatile void *lock) {
-    Hold *hold = current_process() ? find_hold(lock) : NULL;
-    if (!hold || --hold->depth)
-        return (Release){0};
-    Release release = {hold->tally, preload_now_ns() - hold->since_ns};
-    drop_hold(hold);
+    Release release = {0};
+    if (!current_process())
+        return release;
+    set_busy(true);
+    Hold *hold = find_hold(lock);
+    if (hold && !--hold->depth) {
+        release = (Release){hold->tally, preload_now_ns() - hold->since_ns};
+        drop_hold(hold);
+    }
+    set_busy(false);
     return release;
 }
 
@@ -174,6 +187,13 @@ void release_end(Release release) {
 }
 
 void release_undo(const volatile void *lock, Release release) {
-    if (release.tally || find_hold(lock))
-        begin_hold(lock, release.tally ? release.tally : find_hold(lock)->tally, preload_now_ns());
+    if (!current_process())
+        return;
+    set_busy(true);
+    Hold *recursive = find_hold(lock);
+    if (recursive)
+        recursive->depth++;
+    else if (release.tally)
+        begin_hold(lock, release.tally, preload_now_ns());
+    set_busy(false);
 }

@@ -73,17 +73,12 @@ static char *variable_label(LockLabels *labels, ArenaFrame place) {
     return offset ? g_strdup_printf("%s+%ju", name, offset) : g_steal_pointer(&name);
 }
 
-/* C++'s wrappers would give every lock the same name. */
-static bool is_wrapper(const Frame *frame) {
-    return g_str_has_prefix(frame->name, "std::") || g_str_has_prefix(frame->name, "__gthread");
-}
-
 static char *first_use_label(LockLabels *labels, const ArenaLock *lock) {
     const ArenaStack *stack = &preloading_arena(labels->preloading)->stacks[lock->first_stack % ARENA_STACKS];
     uint32_t leaf = preloading_add_stack(labels->preloading, stack, labels->first_uses);
     const StackNode *nodes = labels->first_uses->nodes, *user = &nodes[nodes[leaf].parent];
     const Frame *frames = labels->first_uses->frames;
-    while (user->parent != PROFILE_ROOT && is_wrapper(&frames[user->frame]))
+    while (user->parent != PROFILE_ROOT && frame_is_cxx_library(&frames[user->frame]))
         user = &nodes[user->parent];
     return g_strdup_printf("%s in %s", lock_kind_name(lock), frames[user->frame].name);
 }

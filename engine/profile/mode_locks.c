@@ -18,6 +18,9 @@ typedef struct {
     Times wait, hold;
 } Sum;
 
+/* Gives every field a number, and so a unit. */
+static const Sum typical = {.acquired = 1, .hold.total_ns = 1};
+
 static void add_times(Times *sum, const ArenaTimes *times) {
     sum->total_ns += (double)times->total_ns;
     sum->most_ns = fmax(sum->most_ns, (double)times->most_ns);
@@ -54,6 +57,13 @@ static GArray *sum_tallies(const Arena *arena, Sum *all) {
     return sums;
 }
 
+static Value *hold_time(const Sum *sum, double ns) {
+    return sum->hold.total_ns || !sum->acquired
+               ? value_number(ns / 1e9, UNIT_SECONDS)
+               : value_unavailable_in(UNIT_SECONDS, CAUSE_UNMEASURED,
+                                      "no thread released what it had acquired");
+}
+
 static void set_totals(Value *value, const Sum *sum) {
     value_set(value, "acquired", value_number(sum->acquired, UNIT_NONE));
     value_set(value, "contended", value_number(sum->contended, UNIT_NONE));
@@ -61,7 +71,7 @@ static void set_totals(Value *value, const Sum *sum) {
               sum->acquired ? value_number(sum->contended / sum->acquired, UNIT_PERCENT)
                             : value_unavailable_in(UNIT_PERCENT, CAUSE_UNMEASURED, "nothing was acquired"));
     value_set(value, "wait", value_number(sum->wait.total_ns / 1e9, UNIT_SECONDS));
-    value_set(value, "hold", value_number(sum->hold.total_ns / 1e9, UNIT_SECONDS));
+    value_set(value, "hold", hold_time(sum, sum->hold.total_ns));
 }
 
 static Value *lock_row(const char *label, const char *kind, const Sum *sum) {
@@ -71,7 +81,7 @@ static Value *lock_row(const char *label, const char *kind, const Sum *sum) {
     set_totals(row, sum);
     value_set(row, "failed", value_number(sum->failed, UNIT_NONE));
     value_set(row, "max_wait", value_number(sum->wait.most_ns / 1e9, UNIT_SECONDS));
-    value_set(row, "max_hold", value_number(sum->hold.most_ns / 1e9, UNIT_SECONDS));
+    value_set(row, "max_hold", hold_time(sum, sum->hold.most_ns));
     return row;
 }
 
@@ -112,7 +122,7 @@ typedef struct {
 
 static Value *empty_value(Tables *tables) {
     Value *value = value_profile(profile_new("Waiting for locks", UNIT_SECONDS, 1e-9));
-    *tables = (Tables){set_table(value, "locks", lock_row("", "", &(Sum){.acquired = 1})),
+    *tables = (Tables){set_table(value, "locks", lock_row("", "", &typical)),
                        set_table(value, "waits", step_row("", 0, 0)),
                        set_table(value, "holds", step_row("", 0, 0))};
     return value;
@@ -123,7 +133,7 @@ static Value *plan(G_GNUC_UNUSED const SamplerSettings *settings, G_GNUC_UNUSED 
     for (size_t i = 0; i < value_field_count(value); i++)
         value_field(value, i)->value->open = true;
     g_autoptr(Value) totals = value_record();
-    set_totals(totals, &(Sum){.acquired = 1});
+    set_totals(totals, &typical);
     for (size_t i = 0; i < value_field_count(totals); i++)
         value_set(value, value_field(totals, i)->name,
                   value_pending(value_field(totals, i)->value->quantity.unit));

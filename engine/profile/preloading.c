@@ -181,3 +181,8 @@ void preloading_set_gaps(const Preloading *preloading, Value *value) {
     value_set(value, "unseen",
               arena ? value_number((double)count_unseen(arena), UNIT_NONE) : value_pending(UNIT_NONE));
 }
+
+bool frame_is_cxx_library(const Frame *frame) {
+    return g_str_has_prefix(frame->name, "std::") || g_str_has_prefix(frame->name, "__gnu_cxx::") ||
+           g_str_has_prefix(frame->name, "__gthread");
+}

@@ -31,3 +31,7 @@ char *preloading_module_path(const Preloading *preloading, uint32_t module);
 
 /* Gives VALUE the fields `lost` and `unseen`; stand-ins, if PRELOADING is NULL. */
 void preloading_set_gaps(const Preloading *preloading, Value *value);
+
+/* Whether FRAME is one of the wrappers through which C++ allocates and locks, and so says nothing of who did.
+ */
+bool frame_is_cxx_library(const Frame *frame);

@@ -53,6 +53,14 @@ APART void *churn(void *unused) {
     return unused;
 }
 
+APART void deep(int levels) {
+    if (levels)
+        deep(levels - 1);
+    else
+        free(kept = malloc(99));
+    kept = NULL;
+}
+
 APART void in_child(void) {
     free(kept);
     kept = malloc(4321);
@@ -60,6 +68,7 @@ APART void in_child(void) {
 }
 
 int main(void) {
+    deep(300);
     inlined_leak();
     every_function();
     failing();
