@@ -28,8 +28,9 @@ static void *find_operator(const char *name, const void *caller) {
 #define NEXT_OPERATOR(function, symbol)                                                                      \
     ({                                                                                                       \
         static void *_Atomic next;                                                                           \
-        (__typeof__(&(function)))(next ? next                                                                \
-                                       : (next = find_operator(symbol, __builtin_return_address(0))));       \
+        if (!next)                                                                                           \
+            next = find_operator(symbol, __builtin_return_address(0));                                       \
+        (__typeof__(&(function)))next;                                                                       \
     })
 
 #define NEW(symbol, name, parameters, ...)                                                                   \

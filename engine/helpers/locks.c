@@ -34,7 +34,7 @@ static bool is_valid(clockid_t clock, const struct timespec *deadline) {
     }
 
 #define TRY(function, kind, Type)                                                                            \
-    EXPORTED int function(Type *lock) {                                                                      \
+    EXPORTED int function(__typeof__(Type) *lock) {                                                          \
         Attempt attempt = attempt_begin(lock, kind, #function);                                              \
         int status = NEXT(function)(lock);                                                                   \
         attempt_end(&attempt, end_of(status));                                                               \
@@ -42,7 +42,7 @@ static bool is_valid(clockid_t clock, const struct timespec *deadline) {
     }
 
 #define RELEASE(function, Type)                                                                              \
-    EXPORTED int function(Type *lock) {                                                                      \
+    EXPORTED int function(__typeof__(Type) *lock) {                                                          \
         Release release = release_begin(lock);                                                               \
         int status = NEXT(function)(lock);                                                                   \
         release_end(release);                                                                                \
@@ -52,11 +52,12 @@ static bool is_valid(clockid_t clock, const struct timespec *deadline) {
 /* The four ways to ask for a lock: PREFIX, then nothing, "try", "timed" or "clock", then VERB. */
 #define FAMILY(prefix, verb, kind, Type)                                                                     \
     TRY(prefix##try##verb, kind, Type)                                                                       \
-    ACQUIRE(prefix##verb, kind, prefix##try##verb, true, (Type * lock), lock)                                \
+    ACQUIRE(prefix##verb, kind, prefix##try##verb, true, (__typeof__(Type) *lock), lock)                     \
     ACQUIRE(prefix##timed##verb, kind, prefix##try##verb, is_valid(CLOCK_REALTIME, deadline),                \
-            (Type * lock, const struct timespec *deadline), lock, deadline)                                  \
+            (__typeof__(Type) *lock, const struct timespec *deadline), lock, deadline)                       \
     ACQUIRE(prefix##clock##verb, kind, prefix##try##verb, is_valid(clock, deadline),                         \
-            (Type * lock, clockid_t clock, const struct timespec *deadline), lock, clock, deadline)
+            (__typeof__(Type) *lock, clockid_t clock, const struct timespec *deadline), lock, clock,         \
+            deadline)
 
 FAMILY(pthread_mutex_, lock, LOCK_MUTEX, pthread_mutex_t)
 RELEASE(pthread_mutex_unlock, pthread_mutex_t)

@@ -14,7 +14,9 @@
 #define NEXT(function)                                                                                       \
     ({                                                                                                       \
         static void *_Atomic next;                                                                           \
-        (__typeof__(&(function)))(next ? next : (next = preload_next(#function)));                           \
+        if (!next)                                                                                           \
+            next = preload_next(#function);                                                                  \
+        (__typeof__(&(function)))next;                                                                       \
     })
 void *preload_next(const char *name);
 
