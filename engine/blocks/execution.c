@@ -1,6 +1,5 @@
 #include "blocks/execution.h"
 
-#include "blocks/placement.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -18,9 +17,4 @@ void execution_add_input(const Execution *execution, Result *result, const char 
 void execution_begin_work(const Execution *execution) {
     if (execution->begin_work)
         execution->begin_work(execution->begin_work_data);
-}
-
-Process *execution_prepare(const Execution *execution, const char *line, Capture *capture, GError **error) {
-    g_autoptr(Placement) placement = placement_new(execution->shell, execution->point, error);
-    return placement ? placement_prepare(placement, line, capture, error) : NULL;
 }

@@ -26,7 +26,3 @@ void execution_begin_work(const Execution *execution);
 
 /* Notes that RESULT rests on the file or folder PATH, which is absolute or relative to the notebook. */
 void execution_add_input(const Execution *execution, Result *result, const char *path);
-
-/* Prepares the command LINE with the shell's folder and exports, on the block's processors. Without shell
- * syntax, it runs without a shell. */
-Process *execution_prepare(const Execution *execution, const char *line, Capture *capture, GError **error);

@@ -59,3 +59,10 @@ test("a companion whose command outlasts its partner keeps its samples", () => {
   assert.ok(sandbox.value('weight(p, "[sleep]")').value > 0.25);
   assert.match(sandbox.shell("perfnote eval nb.md p.user").stderr, /stopped before its end/);
 });
+
+test("a running process is charged only for the time that it was watched", (t) => {
+  const sandbox = new Sandbox({ "nb.md": "---\nparams:\n  target: 1\n---\n\n" + block("profile p mode=wall pid=target duration=0.5s") });
+  sandbox.expect('sleep 30 >/dev/null & sleep 0.5; perfnote run -P target=$! nb.md; status=$?; kill $!; exit $status');
+  if (/lets only its ancestors/.test(sandbox.pageText())) return t.skip("Yama hides it");
+  assertNear(sandbox.value('weight(p, "[sleep]")').value, sandbox.value("p.wall").value, 0.1, "[sleep]");
+});
