@@ -12,6 +12,7 @@ const small = {
   "03-locks.md": "-P adds=100000 -P traced_adds=50000 -P runs=5",
   "06-method.md": "-P seconds=0.5 -P glance=0.03 -P mebibytes=20",
   "08-caches-and-branches.md": "-P size=200 -P model_size=136 -P steps=100000 -P largest=32768 -P power=128 -P visits=1048576",
+  "09-flame-graphs.md": "-P invoices=45 -P runs=2",
 };
 
 for (const name of readdirSync("notebooks").filter((file) => file.startsWith(process.env.CHAPTER ?? ""))) {
