@@ -138,10 +138,8 @@ static const char *why_hidden(void) {
 static void add_running(State *state, LedgerTotals *totals) {
     g_autoptr(Value) running = state->sampler ? sampler_finish(state->sampler) : NULL;
     ledger_add_running(state->ledger, running ? running->profile : NULL);
-    if (running) {
-        totals->samples += (uint64_t)value_get_number(running, "samples");
+    if (running)
         totals->cut += (uint64_t)value_get_number(running, "cut");
-    }
 }
 
 static Value *method_of(const State *state) {
@@ -164,7 +162,7 @@ static Value *finish(void *data, GError **error) {
     if (state->wall)
         add_running(state, &totals);
     Value *value = value_profile(g_steal_pointer(&state->profile));
-    value_set(value, "samples", value_number((double)totals.samples, UNIT_NONE));
+    value_set(value, "samples", value_number(round(profile_total(value->profile).samples), UNIT_NONE));
     value_set(value, "cut", value_number((double)totals.cut, UNIT_NONE));
     value_set(value, "hidden", value_number(totals.hidden_ns / 1e9, UNIT_SECONDS));
     if (totals.hidden_ns > 0)
