@@ -108,6 +108,44 @@ static Value *read_profile(const char *path, GError **error) {
     return value_ref(profile);
 }
 
+typedef struct {
+    Value *profile;
+    GError *error;
+} Reading;
+
+static void *read_base(void *data) {
+    Reading *base = data;
+    base->profile = read_profile(given.base, &base->error);
+    return NULL;
+}
+
+/* Other readers may start a process, which only the main thread can; and a pipe cannot be looked into twice.
+ */
+static bool is_folded_file(const char *path) {
+    if (is_standard_stream(path) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    g_autoptr(Input) input = input_open(path, path, NULL);
+    const Reader *reader = given.format ? reader_find(given.format, NULL)
+                           : input      ? reader_recognise(input, NULL)
+                                        : NULL;
+    return reader && g_str_equal(reader->name, "folded");
+}
+
+/* Reading takes most of the time of a comparison, so a folded base is read meanwhile. */
+static Value *read_with_base(const char *path, Value **base, GError **error) {
+    Reading reading = {0};
+    GThread *thread = is_folded_file(given.base) ? g_thread_new("base", read_base, &reading) : NULL;
+    Value *profile = read_profile(path, error);
+    if (thread)
+        g_thread_join(thread);
+    else if (profile && given.base)
+        read_base(&reading);
+    *base = reading.profile;
+    if (reading.error)
+        g_propagate_error(profile ? error : NULL, reading.error);
+    return profile;
+}
+
 static void write_folded(FILE *out, const Flame *flame) {
     g_autofree bool *chosen = flame->focus ? profile_match(flame->profile, flame->focus) : NULL;
     g_autoptr(Profile) view = flame->reverse ? profile_reverse(flame->profile, chosen, MOST_REVERSED_FRAMES)
@@ -154,8 +192,9 @@ static bool check_file_call(const char *path, GError **error) {
 
 static Status perform(char **operands) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Value) profile = check_file_call(*operands, &error) ? read_profile(*operands, &error) : NULL;
-    g_autoptr(Value) base = profile && given.base ? read_profile(given.base, &error) : NULL;
+    g_autoptr(Value) base = NULL;
+    g_autoptr(Value) profile =
+        check_file_call(*operands, &error) ? read_with_base(*operands, &base, &error) : NULL;
     return !error && write_flame(profile, base, &error) ? STATUS_WELL : say_error(error, STATUS_INVALID);
 }
 
