@@ -46,15 +46,15 @@ static void add_event_warnings(Display *display, const Value *profile) {
 static void add_time_warnings(Display *display, const Value *profile) {
     double samples = value_get_number(profile, "samples");
     double system_s = value_get_number(profile, "system");
-    if (samples < FEW_SAMPLES)
+    /* Only the timer has this field. */
+    double unseen = value_get_number(profile, "unseen");
+    if (samples < FEW_SAMPLES && !(unseen > 0))
         display_add(display, EXHIBIT_WARNING, NULL,
                     samples ? "With so few samples, the shares are rough. Give the command more work."
                             : "The command used too little CPU time to be sampled. Give it more work.");
     if (value_get_number(profile, "lost") > samples / 100)
         display_add(display, EXHIBIT_WARNING, NULL,
                     "More than 1% of the samples were lost. Lower the frequency.");
-    /* Only the timer has this field. */
-    double unseen = value_get_number(profile, "unseen");
     double used_s = value_get_number(profile, "user") + system_s;
     double missed_s = used_s - profile_total(profile->profile).weight * profile->profile->factor;
     if (unseen > 0 || (unseen == 0 && missed_s > 0.05 && missed_s > used_s / 5))
