@@ -154,11 +154,14 @@ bool column_unit(const Column *column, Unit *unit) {
 
 Column *column_pick(const Column *column, const guint32 *rows, size_t count) {
     Column *picked = column_new(column->type, column->unit);
-    double *numbers = picked->numbers ? column_extend(picked, count) : NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (numbers)
+    if (picked->numbers) {
+        double *numbers = column_extend(picked, count);
+        for (size_t i = 0; i < count; i++)
             numbers[i] = g_array_index(column->numbers, double, rows[i]);
-        else if (picked->codes)
+        return picked;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (picked->codes)
             column_add_text(picked, column_text(column, rows[i]));
         else
             column_add(picked, column_get(column, rows[i]));

@@ -184,8 +184,7 @@ static Table *table_of(const char *name, ColumnType type, Unit unit, const doubl
     return table;
 }
 
-static void add_numbers(Table *table, const char *name, const double *values) {
-    size_t rows = table_rows(table);
+static void add_numbers(Table *table, const char *name, const double *values, size_t rows) {
     Column *column = table_set(table, name, column_new(COLUMN_NUMBERS, UNIT_NONE));
     for (size_t i = 0; i < rows; i++)
         column_add_number(column, values[i]);
@@ -224,7 +223,7 @@ TEST(a_logarithmic_axis_keeps_values_that_are_not_positive) {
 TEST(distributions_have_the_right_numbers) {
     g_autoptr(Table) raw = table_of("n", COLUMN_NUMBERS, UNIT_NONE, (double[]){3, 1, 2, 2, NAN}, 5);
     g_autoptr(Table) binned = table_of("n", COLUMN_NUMBERS, UNIT_NONE, (double[]){1, 3, 2}, 3);
-    add_numbers(binned, "count", (double[]){1, 1, 2});
+    add_numbers(binned, "count", (double[]){1, 1, 2}, 3);
     for (int i = 0; i < 2; i++) {
         const Table *table = i ? raw : binned;
         assert_script_has((Chart){.table = table, .type = "histogram"},
@@ -242,8 +241,8 @@ TEST(distributions_have_the_right_numbers) {
 
 TEST(stacks_add_up) {
     g_autoptr(Table) table = table_of("x", COLUMN_NUMBERS, UNIT_NONE, (double[]){1, 2}, 2);
-    add_numbers(table, "a", (double[]){10, 20});
-    add_numbers(table, "b", (double[]){7, NAN});
+    add_numbers(table, "a", (double[]){10, 20}, 2);
+    add_numbers(table, "b", (double[]){7, NAN}, 2);
     const char *y[] = {"a", "b", NULL};
     assert_script_has((Chart){.table = table, .y = y, .type = "area"}, "END\n1 17\n1 10\n");
     g_autofree char *svg = draw((Chart){.table = table, .y = y, .stacked = true});
@@ -263,7 +262,7 @@ TEST(a_time_axis_suits_its_span_and_zone) {
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Table) table =
             table_of("time", COLUMN_INSTANTS, UNIT_NONE, (double[]){1.8e9, 1.8e9 + cases[i].span_s}, 2);
-        add_numbers(table, "n", (double[]){1, 2});
+        add_numbers(table, "n", (double[]){1, 2}, 2);
         g_autofree char *svg = draw((Chart){.table = table, .zone = cases[i].zone});
         assert_contains(svg, cases[i].tick);
         assert_contains(svg, cases[i].title);
@@ -272,8 +271,8 @@ TEST(a_time_axis_suits_its_span_and_zone) {
 
 TEST(charts_with_one_range_line_up) {
     g_autoptr(Table) table = table_of("x", COLUMN_NUMBERS, UNIT_NONE, (double[]){1, 2, 9}, 3);
-    add_numbers(table, "small", (double[]){1, 2, 3});
-    add_numbers(table, "large", (double[]){1e4, 9e4, 3e4});
+    add_numbers(table, "small", (double[]){1, 2, 3}, 3);
+    add_numbers(table, "large", (double[]){1e4, 9e4, 3e4}, 3);
     g_autoptr(Value) range = value_list(column_pick(table_column(table, 0), (guint32[]){0, 1}, 2));
     for (int i = 0; i < 3; i++) {
         Chart chart = {.table = table,

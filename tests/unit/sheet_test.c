@@ -89,10 +89,12 @@ TEST(lines_survive_the_edges_of_the_buffer) {
         g_autofree char *text = g_strconcat("a\r\n", filler + 3, "\r\nb\r\n", filler, filler, NULL);
         g_autoptr(Input) input = input_from_bytes(text, strlen(text), "f");
         size_t lengths[] = {1, first - 3, 1, 2 * first};
-        for (Slice line; input_line(input, &line);) {
-            assert_true(input->line <= G_N_ELEMENTS(lengths));
-            assert_int_equal(line.length, lengths[input->line - 1]);
+        Slice line = {0};
+        for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
+            assert_true(input_line(input, &line));
+            assert_int_equal(line.length, lengths[i]);
         }
+        assert_false(input_line(input, &line));
         assert_int_equal(input->line, G_N_ELEMENTS(lengths));
     }
 }
