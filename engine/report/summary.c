@@ -120,17 +120,18 @@ static size_t sum(const size_t counts[CLAIM_VERDICTS]) {
 }
 
 static void add_chips(Strip *strip, const Stock *stock) {
-    size_t checks = sum(stock->checks), held = stock->checks[CLAIM_HOLDS];
+    size_t skipped = stock->checks[CLAIM_SKIPPED];
+    size_t checks = sum(stock->checks) - skipped, held = stock->checks[CLAIM_HOLDS];
     size_t expectations = sum(stock->expectations), agreed = stock->expectations[CLAIM_HOLDS];
-    const char *tone = held == checks                                  ? "good"
-                       : held + stock->checks[CLAIM_SKIPPED] == checks ? "idle"
-                                                                       : "bad";
     add_chip(strip, stock->failed, "bad", "%zu block%s failed", stock->failed, text_plural(stock->failed));
     add_chip(strip, stock->stale, "bad", "%zu block%s stale", stock->stale, text_plural(stock->stale));
     add_chip(strip, stock->unfinished, "bad", "%zu not run", stock->unfinished);
     add_chip(strip, stock->skipped, "idle", "%zu block%s skipped", stock->skipped,
              text_plural(stock->skipped));
-    add_chip(strip, checks, tone, "%zu of %zu check%s held", held, checks, text_plural(checks));
+    add_chip(strip, checks, held == checks ? "good" : "bad", "%zu of %zu check%s held", held, checks,
+             text_plural(checks));
+    add_chip(strip, skipped, stock->page->request->strict ? "bad" : "idle", "%zu check%s skipped", skipped,
+             text_plural(skipped));
     add_chip(strip, expectations, "idle", "%zu of %zu expectation%s met", agreed, expectations,
              text_plural(expectations));
     add_chip(strip, stock->questions, stock->unanswered ? "open" : "good", "%zu of %zu question%s answered",
