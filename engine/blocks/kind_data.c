@@ -84,6 +84,7 @@ static bool present(const Outcome *outcome, Display *display, GError **error) {
         (reader && reader->view.caption))
         return display_reading(display, outcome->value, about, error);
     display_table(display, NULL, value_ref(outcome->value), INLINE_ROWS_SHOWN);
+    display_reading_remarks(display, about);
     return true;
 }
 

@@ -103,7 +103,9 @@ static bool show_timeline(Display *display, const Value *timeline, const View *v
     return display_chart(display, view->series_caption, &chart, error);
 }
 
-static void warn_of_unreadable(Display *display, const Value *about) {
+void display_reading_remarks(Display *display, const Value *about) {
+    if (value_get_text(about, "remarks"))
+        display_add(display, EXHIBIT_NOTE, NULL, value_get_text(about, "remarks"));
     double count = value_get_number(about, "unreadable");
     if (!(count > 0))
         return;
@@ -141,6 +143,6 @@ bool display_reading(Display *display, const Value *value, const Value *about, G
         display_add(display, EXHIBIT_NOTE, NULL, view.note);
     if (view.caption && value_get_text(value, "caution"))
         display_add(display, EXHIBIT_WARNING, NULL, value_get_text(value, "caution"));
-    warn_of_unreadable(display, about);
+    display_reading_remarks(display, about);
     return true;
 }

@@ -64,7 +64,17 @@ void input_free(Input *input) {
     g_free(input->source->head);
     g_free(input->source);
     g_free(input->first_unreadable);
+    g_free(input->remarks);
     g_free(input);
+}
+
+void input_remark(Input *input, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *earlier = input->remarks;
+    input->remarks = g_strconcat(earlier ?: "", earlier ? " " : "", sentence, NULL);
 }
 
 /* Gives fewer than ROOM bytes only at the end. */

@@ -22,6 +22,7 @@ typedef struct {
     size_t line;            /* the number of the line last taken */
     size_t unreadable;      /* how many lines input_reject was told of */
     char *first_unreadable; /* "name:line: its text", or NULL */
+    char *remarks;          /* what input_remark was told, or NULL */
     char *next, *end;       /* the whole lines in the buffer that are yet to be taken */
     InputSource *source;
 } Input;
@@ -61,6 +62,8 @@ GString *input_rest(Input *input, size_t limit_bytes, GError **error);
 
 /* Counts the current line, TEXT, as one that could not be read. */
 void input_reject(Input *input, Slice text);
+/* Adds a sentence on a guess that was made in reading, for the page. */
+void input_remark(Input *input, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The place of the current line, for fail_at. */
 Place input_place(const Input *input);
 /* Fails if the input ended early: a read error, damaged gzip, UTF-16 or an overlong line. */

@@ -67,6 +67,8 @@ Value *reader_read(const Reader *reader, Input *input, const Value *options, Val
     }
     if (about)
         value_set(about, "format", value_text(reader->name));
+    if (about && input->remarks)
+        value_set(about, "remarks", value_text(input->remarks));
     if (about && input->unreadable) {
         value_set(about, "unreadable", value_number((double)input->unreadable, UNIT_NONE));
         value_set(about, "first_unreadable", value_text(input->first_unreadable));

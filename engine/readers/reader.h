@@ -38,7 +38,8 @@ const Reader *reader_find(const char *name, GError **error);
 const Reader *reader_recognise(Input *input, GError **error);
 
 /* Reads INPUT with READER, or if that is NULL with the one that recognises it. The record ABOUT, unless it is
- * NULL, gains what display_reading needs: `format`, and perhaps `unreadable` and `first_unreadable`. */
+ * NULL, gains what display_reading needs: `format`, and perhaps `remarks`, `unreadable` and
+ * `first_unreadable`. */
 Value *reader_read(const Reader *reader, Input *input, const Value *options, Value *about, GError **error);
 /* The same for what a command printed: its standard output, unless only its standard error is in READER's
  * format. A stream is NULL if it was too long to keep. */

@@ -149,7 +149,7 @@ static bool ends_with_sum(const Column *column) {
 }
 
 /* A spreadsheet's last row "Total" would count everything twice. Under `label`, it is a row with a name. */
-static Value *without_total(const Value *value) {
+static Value *without_total(const Value *value, Input *input) {
     const Table *table = value->table;
     size_t rows = table_rows(table);
     const char *last = rows > 2 && !table_find(table, TABLE_LABEL, NULL)
@@ -160,6 +160,7 @@ static Value *without_total(const Value *value) {
         is_total |= ends_with_sum(table_column(table, i));
     if (!is_total)
         return value_ref(value);
+    input_remark(input, "The last row, \"%s\", is the sum of those above it and was left out.", last);
     g_autofree guint32 *kept = g_new(guint32, rows);
     for (size_t row = 0; row < rows; row++)
         kept[row] = row;
@@ -187,7 +188,7 @@ static Value *read_table(Input *input, const Value *options, GError **error) {
     }
     if (!fields.unclosed) {
         g_autoptr(Value) table = sheet_to_table(sheet, options, error);
-        return table ? without_total(table) : NULL;
+        return table ? without_total(table, input) : NULL;
     }
     fail_at(error, (Place){input->name, .line = (int)fields.line}, "a quote in this row is never closed");
     return NULL;

@@ -11,7 +11,7 @@ typedef struct {
     GString *path;
 } Rows;
 
-static Rows rows_new(const Input *input) {
+static Rows rows_new(Input *input) {
     return (Rows){sheet_new(input), g_hash_table_new(g_str_hash, g_str_equal), g_string_new(NULL)};
 }
 

@@ -10,7 +10,7 @@ static void sheet_column_free(void *data) {
     g_free(column);
 }
 
-Sheet *sheet_new(const Input *input) {
+Sheet *sheet_new(Input *input) {
     Sheet sheet = {input, g_ptr_array_new_with_free_func(sheet_column_free),
                    .lines = g_array_new(FALSE, FALSE, sizeof(size_t))};
     return g_memdup2(&sheet, sizeof sheet);

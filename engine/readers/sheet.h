@@ -14,13 +14,13 @@ typedef struct {
 } SheetColumn;
 
 typedef struct {
-    const Input *input;
+    Input *input;
     GPtrArray *columns; /* of SheetColumn */
     GArray *lines;      /* the size_t line of each row */
     bool commas_likely; /* the file's style leaves open whether 1.234 is a thousand and more */
 } Sheet;
 
-Sheet *sheet_new(const Input *input);
+Sheet *sheet_new(Input *input);
 void sheet_free(Sheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 

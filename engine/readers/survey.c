@@ -77,7 +77,7 @@ static void tally_cells(Survey *survey, Tally *tally) {
         const char *text = sheet_next_cell(survey->source, &cursor, &number);
         Cell cell = text ? cell_parse(text) : (Cell){CELL_NUMBER, {number, number}, ""};
         if (cell.type == CELL_NUMBER && survey->type == CELL_INSTANT && !*cell.unit)
-            cell = epoch_instant(cell.under[POINT]);
+            cell = epoch_instant(isnan(cell.under[POINT]) ? cell.under[COMMA] : cell.under[POINT]);
         if (cell.type == CELL_NUMBER)
             apply_unit(survey, tally, &cell, row);
         if (!tally->counts[cell.type]++)
@@ -137,6 +137,41 @@ static CellType commonest_type(const Tally *tally) {
     return commonest;
 }
 
+/* A spreadsheet counts days, and these are its numbers for 1 January of 1970 and of 2100. */
+enum { SERIAL_OF_1970 = 25569, SERIAL_OF_2100 = 73051, DAY_S = 86400 };
+
+static bool holds_serials(const Survey *survey) {
+    size_t count = 0;
+    for (size_t row = 0; row < survey->sheet->lines->len; row++) {
+        double number = fmin(survey->under[POINT][row], survey->under[COMMA][row]);
+        if (number < SERIAL_OF_1970 || number >= SERIAL_OF_2100)
+            return false;
+        count += !isnan(number);
+    }
+    return count > 0;
+}
+
+/* Only a column that was declared to hold instants is converted; a heading is too weak a sign. */
+static void take_serials(Survey *survey, const char *declared) {
+    if (!holds_serials(survey))
+        return;
+    if (declared && survey->type == CELL_INSTANT) {
+        for (size_t row = 0; row < survey->sheet->lines->len; row++) {
+            double days = fmin(survey->under[POINT][row], survey->under[COMMA][row]) - SERIAL_OF_1970;
+            survey->under[POINT][row] = survey->under[COMMA][row] = round(days * DAY_S * 1000) / 1000;
+        }
+        input_remark(survey->sheet->input,
+                     "The numbers in %s were read as a spreadsheet's dates, in days since 1900.",
+                     survey->name);
+    } else if (!declared && survey->type == CELL_NUMBER && unit_is_plain(survey->unit) &&
+               g_regex_match_simple("(^|_)(date|datetime|day|time|timestamp)(_|$)", survey->name, 0, 0)) {
+        input_remark(survey->sheet->input,
+                     "The numbers in %s look like a spreadsheet's dates; to read them so, give columns: {%s: "
+                     "instant}.",
+                     survey->name, survey->name);
+    }
+}
+
 bool survey_take(Survey *survey, const char *declared, GError **error) {
     Tally tally = {.first_bare = NO_ROW, .first_united = NO_ROW, .misfit = NO_ROW};
     survey->breaks[0] = survey->breaks[1] = survey->ambiguous = NO_ROW;
@@ -150,6 +185,7 @@ bool survey_take(Survey *survey, const char *declared, GError **error) {
     tally_cells(survey, &tally);
     if (survey->type == CELL_GAP)
         survey->type = commonest_type(&tally);
+    take_serials(survey, declared);
     return survey->type == CELL_TEXT || check_cells(survey, &tally, error);
 }
 
