@@ -2,8 +2,8 @@
 # The bash that runs a notebook's sh blocks. The engine's half is engine/os/shell.c.
 #
 # A request, on descriptor 59, is A if the script is all ASCII or else U, its length in nine digits, and the script.
-# The reply is "STATUS LINE" and two NULs. For an empty script, the folder and each export come first, each followed
-# by a NUL.
+# The reply is "STATUS LINE" and two NULs. For an empty script, these come first, each followed by a NUL: the folder,
+# a script of definitions, each variable as " NAME=value", and each export as "NAME=value".
 #
 # errexit is on, so `set +e` means what it always does. But it would end the shell and lose its state, so the
 # ERR trap turns it off just in time, and unwinds to the loop instead.
@@ -31,24 +31,44 @@ __perfnote_judge() {
     fi
 }
 
+# In the definitions, a variable gives way to one that the new bash has already: its own, or a swept one.
+__perfnote_describe() (
+    set +aeu
+    trap - ERR
+    IFS=$'\n'
+    builtin printf '%s\0shopt -s %s\n' "$PWD" "${BASHOPTS//:/ }"
+    shopt -s extglob
+    # shellcheck disable=SC2046 # A name a line.
+    set -- $(builtin compgen -v -X '@(BASH*|FUNCNAME|IFS|PIPESTATUS|__perfnote_*)')
+    for __perfnote_name; do
+        builtin printf '[[ -v %s ]] || ' "$__perfnote_name"
+        builtin declare -p "$__perfnote_name" || builtin echo :
+    done
+    builtin declare -f
+    for __perfnote_name; do
+        builtin printf '\0 %s=%s' "$__perfnote_name" "${!__perfnote_name}"
+    done
+    builtin printf '\0'
+)
+
 __perfnote_next_script() {
-    local header
+    local __perfnote_header
     while :; do
         [[ -z ${__perfnote_status-} ]] || builtin printf '%d %d\0\0' "$__perfnote_status" "$__perfnote_line" >&59
         __perfnote_status=0 __perfnote_line=0
-        builtin read -r -u 59 -N 10 header || return
-        if [[ $header != A000000000 ]]; then
+        builtin read -r -u 59 -N 10 __perfnote_header || return
+        if [[ $__perfnote_header != A000000000 ]]; then
             # read counts characters, not bytes, and changing the locale costs as much as a short script.
-            if [[ $header == A* ]]; then
-                builtin read -r -u 59 -N "${header#A}" __perfnote_script
+            if [[ $__perfnote_header == A* ]]; then
+                builtin read -r -u 59 -N "${__perfnote_header#A}" __perfnote_script
             else
-                LC_ALL=C builtin read -r -u 59 -N "${header#U}" __perfnote_script
+                LC_ALL=C builtin read -r -u 59 -N "${__perfnote_header#U}" __perfnote_script
             fi
             [[ $- != *a* ]] || export -n __perfnote_{script,status,line,next}
             set -e
             return
         fi
-        builtin printf '%s\0' "$PWD" >&59
+        __perfnote_describe >&59
         /usr/bin/env -0 >&59
     done
 }

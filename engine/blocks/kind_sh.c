@@ -120,8 +120,9 @@ static bool run_once(Trials *trials, Trial *trial, void *data, GError **error) {
     Command model = placement_command(trial->placement);
     g_autoptr(Shell) shell = shell_new_like(&model);
     ScriptEnd end;
-    /* Starts bash, so that this is not part of the time. */
-    if (!shell_run(shell, ":", script->execution->deadline_ns, &end, error))
+    /* Starts bash too, so that this is not part of the time. */
+    if (!shell_run(shell, shell_definitions(script->execution->shell), script->execution->deadline_ns, &end,
+                   error))
         return false;
     trials_attach(trials, trial, shell_launcher(shell));
     trials_begin_run(trials, trial);

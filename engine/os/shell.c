@@ -15,7 +15,9 @@ enum { PATIENCE_S = 5 };
 struct Shell {
     char *folder;
     char **environment;
-    bool state_is_current; /* FOLDER and ENVIRONMENT are bash's */
+    char **variables; /* exported or not, as NAME=value */
+    char *definitions;
+    bool state_is_current; /* the fields above are bash's */
     Command model;
     Capture *capture;
     Process *process;
@@ -38,6 +40,13 @@ Shell *shell_new_like(const Command *model) {
     return shell;
 }
 
+Shell *shell_copy(Shell *shell) {
+    Command inherited = shell_command(shell);
+    Shell *copy = shell_new(inherited.folder, inherited.environment);
+    copy->definitions = g_strdup(shell->definitions);
+    return copy;
+}
+
 pid_t shell_launcher(const Shell *shell) {
     return process_launcher(shell->process);
 }
@@ -58,6 +67,8 @@ void shell_free(Shell *shell) {
     g_clear_pointer(&shell->capture, capture_free);
     g_string_free(shell->reply, TRUE);
     g_strfreev(shell->environment);
+    g_strfreev(shell->variables);
+    g_free(shell->definitions);
     g_free(shell->folder);
     g_free(shell);
 }
@@ -150,10 +161,16 @@ static void fetch_state(Shell *shell) {
     const char *entry = shell->reply->str;
     g_free(shell->folder);
     shell->folder = g_strdup(entry);
-    g_autoptr(GStrvBuilder) exports = g_strv_builder_new();
+    g_free(shell->definitions);
+    shell->definitions = g_strdup(entry += strlen(entry) + 1);
+    g_autoptr(GStrvBuilder) exports = g_strv_builder_new(), variables = g_strv_builder_new();
     while (*(entry += strlen(entry) + 1))
-        if (strchr(entry, '='))
+        if (*entry == ' ')
+            g_strv_builder_add(variables, entry + 1);
+        else if (strchr(entry, '='))
             g_strv_builder_add(exports, entry);
+    g_strfreev(shell->variables);
+    shell->variables = g_strv_builder_end(variables);
     g_strfreev(shell->environment);
     shell->environment = g_strv_builder_end(exports);
     shell->state_is_current = true;
@@ -163,4 +180,14 @@ Command shell_command(Shell *shell) {
     if (!shell->state_is_current)
         fetch_state(shell);
     return (Command){.environment = (const char **)shell->environment, .folder = shell->folder};
+}
+
+const char *shell_variable(Shell *shell, const char *name) {
+    const char *exported = g_environ_getenv((char **)shell_command(shell).environment, name);
+    return exported ?: g_environ_getenv(shell->variables, name);
+}
+
+const char *shell_definitions(Shell *shell) {
+    shell_command(shell);
+    return shell->definitions ?: "";
 }

@@ -8,6 +8,8 @@ typedef struct Shell Shell;
 Shell *shell_new(const char *folder, const char *const *environment);
 /* A shell that runs where MODEL would. What MODEL points to must outlive it. */
 Shell *shell_new_like(const Command *model);
+/* A shell that answers for SHELL as it is now, while that one is busy. */
+Shell *shell_copy(Shell *shell);
 /* Lets bash run its EXIT trap, then ends whatever it left running. */
 void shell_free(Shell *shell);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shell, shell_free)
@@ -26,3 +28,8 @@ bool shell_run(Shell *shell, const char *script, int64_t deadline_ns, ScriptEnd 
 pid_t shell_launcher(const Shell *shell);
 /* A command without arguments that has the shell's folder and exports. Valid until the next run. */
 Command shell_command(Shell *shell);
+/* The value of a variable, exported or not, or NULL. Valid until the next run. */
+const char *shell_variable(Shell *shell, const char *name);
+/* A script that gives another bash the shell's functions, and those of its variables that the other lacks.
+ * Valid until the next run. */
+const char *shell_definitions(Shell *shell);

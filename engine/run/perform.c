@@ -45,12 +45,11 @@ static void start_companions(void *data) {
 }
 
 void perform(Performance *partner, const GPtrArray *companions) {
-    /* The partner may keep the lasting shell busy, so each companion has a copy of its folder and exports. */
+    /* The partner may keep the lasting shell busy, so each companion has a copy of it. */
     g_autoptr(GPtrArray) shells = g_ptr_array_new_with_free_func((GDestroyNotify)shell_free);
     for (size_t i = 0; i < companions->len; i++) {
         Execution *execution = &((Performance *)companions->pdata[i])->execution;
-        Command inherited = shell_command(partner->execution.shell);
-        execution->shell = shell_new(inherited.folder, inherited.environment);
+        execution->shell = shell_copy(partner->execution.shell);
         execution->advance = ignore_progress;
         g_ptr_array_add(shells, execution->shell);
     }

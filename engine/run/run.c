@@ -77,12 +77,11 @@ static void add_inputs(Run *run, const Value *options, const char *option, Resul
         execution_add_input(&run->execution, result, *file);
 }
 
-/* A block may export a secret that the engine's own environment lacks. */
+/* A block may set a secret that the engine's own environment lacks. */
 static void learn_secrets(Run *run) {
     g_auto(GStrv) names = option_words(run->request->plan->front, "secrets");
     for (char **name = names; *name; name++) {
-        const char *secret =
-            g_environ_getenv((char **)shell_command(run->execution.shell).environment, *name);
+        const char *secret = shell_variable(run->execution.shell, *name);
         if (secret)
             mask_add(run->mask, *name, secret);
     }
