@@ -6,6 +6,8 @@ const ROW_PX = 20;
 const BASELINE_PX = 14;
 const INSET_PX = 4;
 const USUAL_CALLERS = 16;
+/** In a picture with more boxes than this, each gets its tooltip only when the pointer reaches it. */
+const MOST_TOOLTIPS = 300;
 const HINT = "Click a frame to zoom in.";
 
 /** @typedef {"Reverse" | "Callers" | "Callees"} View */
@@ -82,7 +84,10 @@ class Viewer {
     /** @param {Event} event */
     const boxAt = (event) => this.drawn.get(/** @type {Element} */ (event.target).closest("svg") ?? this.svg)?.box;
     this.boxes.addEventListener("click", (event) => this.zoom(boxAt(event)));
-    this.boxes.addEventListener("pointerover", (event) => this.show(boxAt(event)));
+    this.boxes.addEventListener("pointerover", (event) => {
+      this.addTooltip(/** @type {Element} */ (event.target).closest("svg"), boxAt(event));
+      this.show(boxAt(event));
+    });
     this.boxes.addEventListener("pointerleave", () => this.show(this.top === NONE ? undefined : this.top));
     this.boxes.addEventListener("focus", () => this.show(this.current, "polite"));
     this.svg.addEventListener("keydown", (event) => this.press(event));
@@ -111,6 +116,7 @@ class Viewer {
     for (const one of placed) {
       const row = this.icicle ? callerRows + one.row : rows - 1 - callerRows - one.row;
       const element = this.drawBox(one, row * ROW_PX, one.width * widthPx);
+      if (placed.length <= MOST_TOOLTIPS) this.addTooltip(element, one.box);
       this.drawn.set(elements.appendChild(element), one);
     }
     this.boxes.replaceChildren(elements);
@@ -136,10 +142,15 @@ class Viewer {
       SVG,
       "svg",
       { class: shade, x: `${100 * left}%`, y, width: `${100 * width}%`, height: ROW_PX },
-      make(SVG, "title", {}, this.tree.describe(box).join("\n")),
       make(SVG, "rect", { width: "100%", height: ROW_PX - 1 }),
-      label && make(SVG, "text", { x: INSET_PX, y: BASELINE_PX }, label),
+      ...(label ? [make(SVG, "text", { x: INSET_PX, y: BASELINE_PX }, label)] : []),
     );
+  }
+
+  /** @param {Element | null} element @param {number | undefined} box */
+  addTooltip(element, box) {
+    if (box === undefined || element?.querySelector("title")) return;
+    element?.prepend(make(SVG, "title", {}, this.tree.describe(box).join("\n")));
   }
 
   mark() {
