@@ -64,11 +64,13 @@ __perfnote_next_script() {
             else
                 LC_ALL=C builtin read -r -u 59 -N "${__perfnote_header#U}" __perfnote_script
             fi
-            [[ $- != *a* ]] || export -n __perfnote_{script,status,line,next}
+            [[ $- != *a* ]] || export -n "${!__perfnote_@}"
             set -e
             return
         fi
         __perfnote_describe >&59
+        # `set -a` exports these too, and another bash that inherited a status would reply before it was asked.
+        export -n "${!__perfnote_@}"
         /usr/bin/env -0 >&59
     done
 }
