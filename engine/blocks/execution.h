@@ -2,6 +2,7 @@
 #pragma once
 
 #include "blocks/evaluation.h"
+#include "blocks/holdings.h"
 #include "draw/gnuplot.h"
 #include "os/shell.h"
 
@@ -10,6 +11,7 @@ struct Execution {
     const char *work_folder, *notebook_folder; /* real paths */
     Shell *shell;                              /* shell_command gives the folder and exports to inherit */
     Gnuplot *gnuplot;
+    Holdings *holdings;
     const Scope *scope;           /* the values above the block */
     const char *origin;           /* of the block's measurements */
     const Point *point;           /* the first of the block's sweep */

@@ -221,13 +221,17 @@ static void execute_all(Run *run) {
     g_autoptr(Shell) shell =
         shell_new(folder ? folder : run->execution.work_folder, (const char **)environment);
     g_autoptr(Gnuplot) gnuplot = gnuplot_new();
+    g_autoptr(Holdings) holdings = holdings_new();
+    run->execution.holdings = holdings;
     run->execution.shell = shell;
     run->execution.gnuplot = gnuplot;
     for (size_t i = 0; i < request->plan->blocks->len; i++)
         run->rests_on_values |= plan_block(request->plan, i)->kind->rests_on != NULL;
     learn_secrets(run);
     g_autoptr(Value) params = recorded_params(run);
-    evaluation_free(evaluation_new(request->plan, params, executed_result, run));
+    g_autoptr(Evaluation) evaluation = evaluation_new(request->plan, params, executed_result, run);
+    /* What is released may still look at its outcome. */
+    g_clear_pointer(&holdings, holdings_free);
 }
 
 Archive *run_notebook(const RunRequest *request, GError **error) {
