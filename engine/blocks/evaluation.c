@@ -16,9 +16,11 @@ typedef struct {
     GHashTable *unready;     /* blocks that execute with one above, where their options cannot be evaluated */
 } Walk;
 
-static Outcome *outcome_new(const Block *block, const Scope *scope) {
+static Outcome *outcome_new(const Block *block, const Evaluation *evaluation) {
+    bool is_teachers = block->kind && !block_is_in_edition(block, false);
+    Scope *scope = is_teachers ? evaluation->teachers_scope : evaluation->scope;
     Outcome *outcome = g_new(Outcome, 1);
-    *outcome = (Outcome){block, .state = OUTCOME_FAILED, .mistakes = mistakes_new()};
+    *outcome = (Outcome){block, scope, .state = OUTCOME_FAILED, .mistakes = mistakes_new()};
     if (block->kind) {
         outcome->points = sweep_points(block, scope, outcome->mistakes);
         outcome->options = value_ref(point_at(outcome->points, 0)->options);
@@ -115,7 +117,7 @@ static GPtrArray *company_below(const Evaluation *evaluation, const Block *block
         const Block *member = company->pdata[i];
         if (member->index <= block->index)
             continue;
-        Outcome *early = outcome_new(member, evaluation->scope);
+        Outcome *early = outcome_new(member, evaluation);
         if (unready && mistakes_count(early->mistakes))
             g_hash_table_add(unready, (Block *)member);
         if (mistakes_count(early->mistakes) || is_off(early) || lacks_option(early))
@@ -142,7 +144,7 @@ static void check_company(const Walk *walk, Outcome *outcome) {
 
 /* What executes with a block bears on its result, even from below. */
 static char *fingerprint_of(const Walk *walk, const Outcome *outcome) {
-    const Scope *scope = walk->evaluation->scope;
+    const Scope *scope = outcome->scope;
     char *fingerprint = next_fingerprint(walk->fingerprint, outcome, scope);
     g_autoptr(GPtrArray) below = company_below(walk->evaluation, outcome->block, walk->unready);
     for (size_t i = 0; i < below->len; i++) {
@@ -179,7 +181,7 @@ static void settle(Walk *walk, Outcome *outcome) {
     }
     g_autoptr(GError) error = NULL;
     outcome->state = walk->source ? OUTCOME_DONE : OUTCOME_PENDING;
-    if (kind->compute && !kind->compute(outcome, walk->evaluation->scope, &error))
+    if (kind->compute && !kind->compute(outcome, outcome->scope, &error))
         mistakes_take(outcome->mistakes, outcome->block->fence->place, &error);
 }
 
@@ -208,21 +210,20 @@ bool name_is_free(const Scope *scope, const char *name, GError **error) {
 }
 
 static void evaluate_block(Walk *walk, const Block *block) {
-    Scope *scope = walk->evaluation->scope;
-    Outcome *outcome = outcome_new(block, scope);
+    Outcome *outcome = outcome_new(block, walk->evaluation);
     if (block->kind) {
         check_company(walk, outcome);
         settle(walk, outcome);
     }
     g_autoptr(GError) error = NULL;
-    if (block->value_name && !name_is_free(scope, block->value_name, &error))
+    if (block->value_name && !name_is_free(walk->evaluation->teachers_scope, block->value_name, &error))
         mistakes_take(outcome->mistakes, block_option_place(block, "label"), &error);
     if (mistakes_count(outcome->mistakes))
         outcome->state = OUTCOME_FAILED;
     if (!outcome->value)
         outcome->value = missing_value(walk, outcome);
     if (block->value_name)
-        scope_set(scope, block->value_name, value_ref(outcome->value));
+        scope_set(outcome->scope, block->value_name, value_ref(outcome->value));
     g_ptr_array_add(walk->evaluation->outcomes, outcome);
 }
 
@@ -230,6 +231,7 @@ Evaluation *evaluation_new(const Plan *plan, const Value *params, ResultSource s
     Evaluation *evaluation = g_new(Evaluation, 1);
     *evaluation = (Evaluation){plan, value_ref(params), scope_new(NULL),
                                .outcomes = g_ptr_array_new_with_free_func(outcome_free)};
+    evaluation->teachers_scope = scope_new(evaluation->scope);
     scope_set(evaluation->scope, "params", value_ref(params));
     for (size_t i = 0; i < value_field_count(params); i++)
         scope_set(evaluation->scope, value_field(params, i)->name, value_ref(value_field(params, i)->value));
@@ -243,6 +245,7 @@ Evaluation *evaluation_new(const Plan *plan, const Value *params, ResultSource s
 
 void evaluation_free(Evaluation *evaluation) {
     g_ptr_array_unref(evaluation->outcomes);
+    scope_free(evaluation->teachers_scope);
     scope_free(evaluation->scope);
     value_unref(evaluation->params);
     g_free(evaluation);

@@ -17,6 +17,7 @@ typedef enum {
 
 struct Outcome {
     const Block *block;
+    Scope *scope;   /* the evaluation's, or its teacher's scope if only that edition has the block */
     Value *options; /* a record; complete if the state is DONE or there is a result */
     OutcomeState state;
     char *message;      /* why it is not done, without a place; NULL if MISTAKES say why */
@@ -31,8 +32,9 @@ struct Outcome {
 typedef struct {
     const Plan *plan;
     Value *params;
-    Scope *scope;        /* every name so far */
-    GPtrArray *outcomes; /* by the index of the block */
+    Scope *scope;          /* every name so far that the student's edition has */
+    Scope *teachers_scope; /* those, and the rest */
+    GPtrArray *outcomes;   /* by the index of the block */
 } Evaluation;
 
 /* Gives the result of an executing block. Without one, the block is stale, and *WHY is set to the reason. */

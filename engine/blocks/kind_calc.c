@@ -19,9 +19,9 @@ static bool compute(Outcome *outcome, Scope *scope, GError **error) {
     return true;
 }
 
-static void show_line(const Line *line, Display *display) {
+static void show_line(const Line *line, const Scope *scope, Display *display) {
     g_autoptr(GString) html = g_string_new("<div class=\"calculation\"><div>");
-    working_append(html, line->name, line->expression, display->evaluation->scope, line->value);
+    working_append(html, line->name, line->expression, scope, line->value);
     if (line->value->type == VALUE_QUANTITY)
         uncertainty_append_html(html, &line->value->quantity);
     g_string_append(html, "</div>");
@@ -40,7 +40,7 @@ static bool present(const Outcome *outcome, Display *display, GError **error) {
     for (size_t i = 0; outcome->lines && i < outcome->lines->len; i++) {
         const Line *line = outcome->lines->pdata[i];
         if (line->expression)
-            show_line(line, display);
+            show_line(line, outcome->scope, display);
     }
     return true;
 }

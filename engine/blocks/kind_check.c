@@ -110,7 +110,7 @@ static bool present(const Outcome *outcome, Display *display, GError **error) {
         markup_printf(html, " <span class=\"points\">%g point%s</span>", points, points == 1 ? "" : "s");
     g_string_append(html, "</p><ul>\n");
     for (size_t i = 0; i < outcome->lines->len; i++)
-        append_claim(html, outcome->lines->pdata[i], binding, display->evaluation->scope);
+        append_claim(html, outcome->lines->pdata[i], binding, outcome->scope);
     g_string_append(html, "</ul></div>\n");
     display_add(display, EXHIBIT_MARKUP, NULL, html->str);
     return true;

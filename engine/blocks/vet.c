@@ -5,33 +5,34 @@
 #include "blocks/subject.h"
 #include "calc/expression.h"
 
-static void vet_prose(const Prose *prose, const Evaluation *evaluation, Mistakes *mistakes) {
+static void vet_prose(const Prose *prose, const Plan *plan, const Scope *scope, Mistakes *mistakes) {
     for (size_t i = 0; prose && i < prose->parts->len; i++) {
         const Part *part = prose_part(prose, i);
         g_autoptr(GError) error = NULL;
         if (part->type == PART_CALC)
-            value_unref(expression_value(part->text, part->place, evaluation->scope, &error));
+            value_unref(expression_value(part->text, part->place, scope, &error));
         else if (part->type == PART_REFERENCE)
-            plan_cited(evaluation->plan, part->text, &error);
+            plan_cited(plan, part->text, &error);
         else if (part->type == PART_IMAGE && !image_is_remote(part->text))
-            g_free(image_embed(evaluation->plan, part->text, part->place, &error));
+            g_free(image_embed(plan, part->text, part->place, &error));
         mistakes_take(mistakes, part->place, &error);
     }
 }
 
 void plan_vet(const Plan *plan, const Value *params, Mistakes *mistakes) {
     g_autoptr(Evaluation) evaluation = evaluation_new(plan, params, NULL, NULL);
-    vet_prose(plan->notebook->prose, evaluation, mistakes);
+    vet_prose(plan->notebook->prose, plan, evaluation->scope, mistakes);
     for (size_t i = 0; i < plan->blocks->len; i++) {
         const Block *block = plan_block(plan, i);
         Mistakes *list = block->kind && block->kind->role == ROLE_ANSWER ? plan->answer_mistakes : mistakes;
-        mistakes_add_all(list, evaluation_outcome(evaluation, block)->mistakes);
+        const Outcome *outcome = evaluation_outcome(evaluation, block);
+        mistakes_add_all(list, outcome->mistakes);
         g_autoptr(GError) error = NULL;
         subject_base(evaluation_outcome(evaluation, block), plan, &error);
         mistakes_take(list, block->fence->place, &error);
-        vet_prose(block->prose, evaluation, list);
-        vet_prose(block->figure_caption, evaluation, list);
-        vet_prose(block->table_caption, evaluation, list);
+        vet_prose(block->prose, plan, outcome->scope, list);
+        vet_prose(block->figure_caption, plan, outcome->scope, list);
+        vet_prose(block->table_caption, plan, outcome->scope, list);
     }
 }
 

@@ -51,7 +51,7 @@ static Status perform(char **operands) {
     g_autoptr(GError) error = NULL;
     g_autofree char *expression = g_utf8_make_valid(operands[1], -1);
     g_autoptr(Value) value =
-        expression_value(expression, (Place){"expression", 1, 1}, job->evaluation->scope, &error);
+        expression_value(expression, (Place){"expression", 1, 1}, job->evaluation->teachers_scope, &error);
     g_autofree char *text = !value ? NULL : as_csv ? csv_of(value, &error) : export_json(value);
     if (!text)
         return say_error(error, STATUS_INVALID);

@@ -54,7 +54,7 @@ static void append_caption(GString *html, Page *page, const Block *block, const 
     const Prose *caption = !shown->leads ? NULL : figure ? block->figure_caption : block->table_caption;
     markup_printf(html, "<figcaption><b>%s&nbsp;%u.</b> ", figure ? "Figure" : "Table", shown->number);
     if (caption)
-        prose_append_inline_html(html, page, caption);
+        prose_append_inline_html(html, page, caption, page->sheets[block->index].outcome->scope);
     else
         markup_append(html, shown->exhibit->title ?: "");
     g_string_append(html, "</figcaption>");

@@ -32,7 +32,6 @@ typedef struct {
 typedef struct {
     const ReportRequest *request;
     const Plan *plan;
-    const Scope *scope;
     Mistakes *problems;
     Cache *cache;
     Sheet *sheets;    /* by the index of the block */
@@ -58,9 +57,9 @@ void maths_prepare(Page *page);
 void maths_append(GString *html, const Page *page, const Part *part);
 
 /* prose_html.c. Only the notebook's own prose has blocks and numbered sections. */
-void prose_append_html(GString *html, Page *page, const Prose *prose);
+void prose_append_html(GString *html, Page *page, const Prose *prose, const Scope *scope);
 /* Without a paragraph around it. */
-void prose_append_inline_html(GString *html, Page *page, const Prose *prose);
+void prose_append_inline_html(GString *html, Page *page, const Prose *prose, const Scope *scope);
 
 /* sections.c: numbers the headings of TREE, which must be safe HTML by now, and lists them in the page. */
 void sections_number(Page *page, cmark_node *tree);

@@ -14,9 +14,9 @@ static void append_mistake(GString *html, Page *page, const Part *part, GError *
     mistakes_take(page->problems, part->place, error);
 }
 
-static void append_calculation(GString *html, Page *page, const Part *part) {
+static void append_calculation(GString *html, Page *page, const Part *part, const Scope *scope) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Value) value = expression_value(part->text, part->place, page->scope, &error);
+    g_autoptr(Value) value = expression_value(part->text, part->place, scope, &error);
     if (value)
         value_append_html(html, value);
     else
@@ -96,6 +96,7 @@ static void make_callout(cmark_node *quote) {
 typedef struct {
     Page *page;
     const Prose *prose;
+    const Scope *scope;
     RawHtml raw;
     size_t blocks; /* how many have been met */
     Place place;   /* of the last node that knew its line */
@@ -104,7 +105,7 @@ typedef struct {
 static void write_part(Writer *writer, GString *html, const Part *part, cmark_node *node) {
     Page *page = writer->page;
     if (part->type == PART_CALC)
-        append_calculation(html, page, part);
+        append_calculation(html, page, part, writer->scope);
     else if (part->type == PART_REFERENCE)
         append_citation(html, page, part);
     else if (part->type != PART_BLOCK)
@@ -139,11 +140,12 @@ static void rewrite(Writer *writer, cmark_node *node, const Part *part) {
     }
 }
 
-void prose_append_html(GString *html, Page *page, const Prose *prose) {
+void prose_append_html(GString *html, Page *page, const Prose *prose, const Scope *scope) {
     const char *text = source_text(prose->source);
     cmark_node *tree = markdown_parse(text);
     g_autoptr(GPtrArray) nodes = markdown_nodes(tree);
-    Writer writer = {page, prose, raw_html_start(page->plan), .place = {.file = page->plan->notebook->path}};
+    Writer writer = {page, prose, scope, raw_html_start(page->plan),
+                     .place = {.file = page->plan->notebook->path}};
     for (size_t node = 0, next = 0; node < nodes->len; node++) {
         bool is_part = next < prose->parts->len && prose_part(prose, next)->node == node;
         rewrite(&writer, nodes->pdata[node], is_part ? prose_part(prose, next++) : NULL);
@@ -155,9 +157,9 @@ void prose_append_html(GString *html, Page *page, const Prose *prose) {
     cmark_node_free(tree);
 }
 
-void prose_append_inline_html(GString *html, Page *page, const Prose *prose) {
+void prose_append_inline_html(GString *html, Page *page, const Prose *prose, const Scope *scope) {
     g_autoptr(GString) whole = g_string_new(NULL);
-    prose_append_html(whole, page, prose);
+    prose_append_html(whole, page, prose, scope);
     const char *end = strstr(whole->str, "</p>\n");
     if (g_str_has_prefix(whole->str, "<p>") && end && !end[strlen("</p>\n")])
         g_string_append_len(html, whole->str + strlen("<p>"), end - whole->str - strlen("<p>"));

@@ -6,7 +6,7 @@ static void append_reply(GString *html, Page *page, const Block *reply) {
     bool is_answer = reply->kind->role == ROLE_ANSWER;
     markup_printf(html, "<div class=\"%s\"><p class=\"kicker\">%s</p>\n", reply->kind->name,
                   is_answer ? "Answer" : "Solution");
-    prose_append_html(html, page, reply->prose);
+    prose_append_html(html, page, reply->prose, page->sheets[reply->index].outcome->scope);
     g_string_append(html, "</div>\n");
 }
 
@@ -24,7 +24,7 @@ static void append_question(GString *html, Page *page, const Block *block) {
     if (points > 0)
         markup_printf(html, " <span class=\"points\">%g point%s</span>", points, points == 1 ? "" : "s");
     g_string_append(html, "</p>\n");
-    prose_append_html(html, page, block->prose);
+    prose_append_html(html, page, block->prose, sheet->outcome->scope);
     g_string_append(html, "</div>\n");
     if (is_shown(page, block->answer))
         append_reply(html, page, block->answer);

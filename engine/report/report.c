@@ -65,7 +65,7 @@ static void append_stray_answers(GString *html, Page *page) {
 static void write_page(Page *page, Report *report) {
     g_autoptr(GString) header = g_string_new(NULL), body = g_string_new(NULL), contents = g_string_new(NULL);
     const Value *front = page->plan->front;
-    prose_append_html(body, page, page->plan->notebook->prose);
+    prose_append_html(body, page, page->plan->notebook->prose, page->request->evaluation->scope);
     append_stray_answers(body, page);
     report->title = g_strdup(value_get_text(front, "title") ?: page->heading ?: page->plan->notebook->name);
     report->subtitle = g_strdup(value_get_text(front, "subtitle"));
@@ -85,8 +85,8 @@ Report *report_make(const ReportRequest *request) {
     report->problems = mistakes_new();
     g_autoptr(GArray) sections = g_array_new(FALSE, FALSE, sizeof(Section));
     g_array_set_clear_func(sections, section_clear);
-    Page page = {request,          request->evaluation->plan,  request->evaluation->scope,
-                 report->problems, cache_open(request->store), .sections = sections};
+    Page page = {request, request->evaluation->plan, report->problems, cache_open(request->store),
+                 .sections = sections};
     sheets_gather(&page);
     figures_draw(&page);
     maths_prepare(&page);

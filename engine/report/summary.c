@@ -69,7 +69,7 @@ static void count_claim(Stock *stock, const Sheet *sheet, const Line *line) {
     bool explained = verdict == CLAIM_UNAVAILABLE && (stock->failed || stock->stale || stock->unfinished);
     if (!binding || verdict == CLAIM_HOLDS || excused || explained)
         return;
-    g_autofree char *evidence = claim_evidence(line, stock->page->scope);
+    g_autofree char *evidence = claim_evidence(line, sheet->outcome->scope);
     g_autofree char *what = g_strdup_printf("%s: %s%s", verbs[verdict], line->text, evidence);
     add_trouble(stock, sheet, line->place, "this check", what);
 }

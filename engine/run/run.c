@@ -117,7 +117,7 @@ static Performance *performance_new(Run *run, const Evaluation *evaluation, cons
     *performance = (Performance){outcome, run->execution, result};
     g_autofree char *origin = g_strdup_printf("block %zu at %.6f", block->index + 1, run->record->started_s);
     performance->execution.origin = g_intern_string(origin);
-    performance->execution.scope = evaluation->scope;
+    performance->execution.scope = outcome->scope;
     performance->execution.evaluation = evaluation;
     return performance;
 }
