@@ -71,6 +71,8 @@ static const char *package_of(const char *program) {
         {"jeprof", "libjemalloc-dev"},
         {"bwrap", "bubblewrap"},
         {"java", "default-jre-headless"},
+        {"liburing.h", "liburing-dev"},
+        {"libjemalloc.so.2", "libjemalloc2"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(packages); i++)
         if (g_str_equal(program, packages[i][0]))
@@ -78,13 +80,29 @@ static const char *package_of(const char *program) {
     return program;
 }
 
+static bool succeeds(const char *const *argv, const Command *context) {
+    Command command = {.argv = argv, .environment = context->environment, .folder = context->folder};
+    return process_run(&command, clock_after_ns(30), NULL);
+}
+
+/* Only the compiler knows where it looks for headers and libraries. */
+static bool is_installed(const char *need, const Command *context) {
+    if (g_str_has_suffix(need, ".h"))
+        return succeeds((const char *[]){"cc", "-E", "-include", need, "-xc", "/dev/null", NULL}, context);
+    if (g_regex_match_simple("^lib[^/]*\\.so(\\.\\d+)*$", need, 0, 0)) {
+        g_autofree char *library = g_strconcat("-l:", need, NULL);
+        return succeeds((const char *[]){"cc", "-shared", library, "-o", "/dev/null", NULL}, context);
+    }
+    g_autofree char *path = program_find(need, context->environment, context->folder);
+    return path && access(path, X_OK) == 0;
+}
+
 bool need_is_met(const char *need, const Command *context, GError **error) {
     for (const Ability *ability = abilities; ability->name; ability++)
         if (g_str_equal(need, ability->name))
             return ability->probe(error);
-    g_autofree char *path = program_find(need, context->environment, context->folder);
-    g_autofree char *program = g_path_get_basename(need);
-    return (path && access(path, X_OK) == 0) ||
+    g_autofree char *name = g_path_get_basename(need);
+    return is_installed(need, context) ||
            fail(error, "%s is not installed; on Debian or Ubuntu: sudo apt install %s", need,
-                package_of(program));
+                package_of(name));
 }

@@ -12,5 +12,6 @@ typedef struct {
 /* Ends with an empty row. */
 extern const Ability abilities[];
 
-/* Whether NEED, an ability or else a program, is there for commands like CONTEXT. */
+/* Whether NEED, an ability, a C header, a shared library or else a program, is there for commands like
+ * CONTEXT. */
 bool need_is_met(const char *need, const Command *context, GError **error);
