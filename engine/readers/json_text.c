@@ -48,11 +48,10 @@ bool json_text_take_mark(JsonText *json, char mark) {
     return found;
 }
 
-json_t *json_text_take_value(JsonText *json, GError **error) {
+static json_t *take_value(JsonText *json, size_t flags, GError **error) {
     json_error_t failure;
-    json_t *value =
-        json_loadb(json->next, json->end - json->next,
-                   JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &failure);
+    json_t *value = json_loadb(json->next, json->end - json->next,
+                               JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL | flags, &failure);
     if (value)
         advance(json, failure.position);
     else
@@ -61,7 +60,11 @@ json_t *json_text_take_value(JsonText *json, GError **error) {
     return value;
 }
 
+json_t *json_text_take_value(JsonText *json, GError **error) {
+    return take_value(json, JSON_REJECT_DUPLICATES, error);
+}
+
 json_t *json_text_read(Input *input, GError **error) {
     g_auto(JsonText) json = {0};
-    return json_text_open(&json, input, error) ? json_text_take_value(&json, error) : NULL;
+    return json_text_open(&json, input, error) ? take_value(&json, 0, error) : NULL;
 }

@@ -23,5 +23,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(JsonText, json_text_clear)
 bool json_text_take_mark(JsonText *json, char mark);
 json_t *json_text_take_value(JsonText *json, GError **error);
 
-/* The first value in INPUT. */
+/* The first value in INPUT. A repeated key keeps its last value: iperf3 repeats some for each stream. */
 json_t *json_text_read(Input *input, GError **error);
