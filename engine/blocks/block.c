@@ -20,7 +20,7 @@ static void read_name(Block *block, Mistakes *mistakes) {
         return;
     }
     block->name = label->text;
-    if (!block->kind || block->kind->role < ROLE_QUESTION)
+    if (!block->kind || (block->kind->role < ROLE_QUESTION && !block->kind->names_another))
         block->value_name = g_steal_pointer(&spelled);
 }
 
@@ -137,6 +137,18 @@ bool block_mentions(const Block *block, const char *name) {
             return true;
     }
     return text_mentions(block->fence->body, name);
+}
+
+bool block_uses(const Block *block, const Block *other) {
+    if (!other->value_name)
+        return false;
+    for (const char *const *field = other->kind->exports; field && *field; field++) {
+        g_autofree char *variable = g_strjoin("_", other->value_name, *field, NULL);
+        if (block_mentions(block, variable))
+            return true;
+    }
+    return block_mentions(block, other->name) ||
+           (block->kind->names_another && g_strcmp0(block->name, other->name) == 0);
 }
 
 bool block_is_in_edition(const Block *block, bool solutions) {

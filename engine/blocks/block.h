@@ -35,5 +35,7 @@ bool block_has_body(const Block *block);
 char *block_title(const Block *block);
 /* Whether NAME stands as a whole word in its body or options. */
 bool block_mentions(const Block *block, const char *name);
+/* Whether it mentions OTHER, or a variable that OTHER exports. */
+bool block_uses(const Block *block, const Block *other);
 /* Whether it belongs to the edition with solutions, or to the one without. */
 bool block_is_in_edition(const Block *block, bool solutions);

@@ -3,7 +3,7 @@
 #include "base/suggest.h"
 
 static bool may_have_company(const Block *block) {
-    return block->kind && kind_find_option(block->kind, "during", NULL);
+    return block->kind && !block->kind->outlasts && kind_find_option(block->kind, "during", NULL);
 }
 
 static const char *partner_name(const Block *block) {

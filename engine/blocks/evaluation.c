@@ -160,7 +160,9 @@ static void take_result(Walk *walk, Outcome *outcome) {
     if (!result)
         return;
     outcome->message = g_strdup(result->message);
-    if (result->value && (result->state == RESULT_DONE || option_is_true(outcome->options, "error")))
+    /* The blocks below may have used the value of one that failed only later. */
+    if (result->value && (result->state == RESULT_DONE || option_is_true(outcome->options, "error") ||
+                          outcome->block->kind->outlasts))
         outcome->value = value_ref(result->value);
 }
 

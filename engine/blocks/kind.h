@@ -27,6 +27,9 @@ typedef struct {
     bool body_is_options; /* its body is more options, which need no #| */
     bool changes_shell;   /* all that executes below may rely on it, without naming it */
     bool only_measures;   /* nothing of it lasts but its result and its files, so `--changed` may keep that */
+    bool outlasts; /* its work goes on below it, and its result changes until that ends, even to a failure */
+    bool names_another;         /* its name is that of a block above, on which it acts */
+    const char *const *exports; /* each FIELD that commands get as $NAME_FIELD, ending with NULL; or NULL */
     const Option *options[MOST_OPTION_GROUPS]; /* besides those of all blocks, and of all that execute */
 
     /* Finds mistakes, and sets the outcome's value. For a kind that executes, that is a stand-in with the

@@ -51,8 +51,8 @@ static const ProfileMode *mode_of(const Outcome *outcome, GError **error) {
 }
 
 static bool check_options(const Block *block, const ProfileMode *mode, bool has_event, GError **error) {
-    static const char *const of_some_modes[] = {"frequency", "event",  "period", "annotate",
-                                                "unwind",    "kernel", "pid",    "system"};
+    static const char *const of_some_modes[] = {"frequency", "event", "period", "annotate", "unwind",
+                                                "kernel",    "pid",   "of",     "system"};
     for (size_t i = 0; i < G_N_ELEMENTS(of_some_modes); i++) {
         const char *name = of_some_modes[i];
         if (setting_get(block->fence->options, name) && !profile_mode_takes(mode, name))
@@ -80,8 +80,7 @@ static Value *planned_profile(const Outcome *outcome, GError **error) {
 }
 
 static bool compute(Outcome *outcome, Scope *scope, GError **error) {
-    (void)scope;
-    if (!profile_target_check(outcome, error))
+    if (!profile_target_check(outcome, scope, error))
         return false;
     outcome->value = planned_profile(outcome, error);
     if (!outcome->value)
@@ -154,7 +153,7 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
                       .before_start = before_start,
                       .after_end = after_end,
                       .data = &around};
-    if (!profile_target_find(outcome, &job.settings.target, error))
+    if (!profile_target_find(outcome, execution, &job.settings.target, error))
         return false;
     g_autofree char *line = g_strstrip(g_strdup(outcome->block->fence->body));
     g_auto(GStrv) argv = block_has_body(outcome->block)

@@ -51,47 +51,6 @@ static pid_t start_command(char **command, volatile Start *start) {
     _exit(127);
 }
 
-/* Collects every child that has ended. True if COMMAND was among them. */
-static bool reap(pid_t command, const volatile Start *start, LauncherReport *report) {
-    bool ended = false;
-    struct rusage usage;
-    int status;
-    for (pid_t pid; (pid = wait4(-1, &status, WNOHANG, &usage)) > 0;) {
-        if (pid == command) {
-            *report = (LauncherReport){start->start_errno, status, now_ns() - start->start_ns, usage};
-            ended = true;
-        }
-    }
-    return ended;
-}
-
-static void serve(char **command, int child_ended, volatile Start *start) {
-    struct pollfd events[] = {{.fd = child_ended, .events = POLLIN},
-                              {.fd = LAUNCHER_SOCKET_FD, .events = POLLIN}};
-    pid_t pid = 0;
-    while (poll(events, 2, -1) > 0) {
-        LauncherReport report = {0};
-        bool ended = false;
-        if (events[0].revents) {
-            struct signalfd_siginfo info;
-            if (read(child_ended, &info, sizeof info) < 0 || info.ssi_signo != SIGCHLD)
-                return;
-            ended = reap(pid, start, &report);
-        } else {
-            char request;
-            if (recv(LAUNCHER_SOCKET_FD, &request, 1, 0) != 1)
-                return;
-            pid = start_command(command, start);
-            ended = pid < 0;
-            report.start_errno = start->start_errno;
-        }
-        if (ended) {
-            pid = 0;
-            send(LAUNCHER_SOCKET_FD, &report, sizeof report, MSG_NOSIGNAL);
-        }
-    }
-}
-
 /* A child's id cannot be reused before it is reaped here, so no stranger is ever signalled. False if none
  * could be signalled, as when the rest have become root's through sudo. */
 static bool kill_children(void) {
@@ -112,6 +71,73 @@ static void end_descendants(void) {
         wait(NULL);
         while (waitpid(-1, NULL, WNOHANG) > 0) {
         }
+    }
+}
+
+typedef struct {
+    volatile Start *start;
+    pid_t command; /* 0 once it has ended */
+    bool running, is_family, end_is_expected;
+    LauncherReport report;
+} Run;
+
+static void finish(Run *run) {
+    if (run->is_family) {
+        end_descendants();
+        getrusage(RUSAGE_CHILDREN, &run->report.usage);
+    }
+    run->report.start_errno = run->start->start_errno;
+    run->report.wall_ns = now_ns() - run->start->start_ns;
+    send(LAUNCHER_SOCKET_FD, &run->report, sizeof run->report, MSG_NOSIGNAL);
+    *run = (Run){.start = run->start};
+}
+
+/* Collects every child that has ended. True if that ends the run. */
+static bool reap(Run *run) {
+    struct rusage usage;
+    int status;
+    pid_t pid;
+    while ((pid = wait4(-1, &status, WNOHANG, &usage)) > 0) {
+        if (pid == run->command) {
+            run->report = (LauncherReport){.wait_status = status, .usage = usage};
+            run->command = 0;
+        } else if (run->is_family && !run->command && !run->report.wait_status) {
+            run->report.wait_status = status;
+        }
+    }
+    bool none_left = pid < 0, failed = run->report.wait_status && !run->end_is_expected;
+    return run->running && !run->command && (!run->is_family || none_left || failed);
+}
+
+/* True if that ends the run. */
+static bool obey(char request, char **command, Run *run) {
+    if (request == LAUNCHER_RUN || request == LAUNCHER_RUN_FAMILY) {
+        *run = (Run){run->start, start_command(command, run->start), .running = true,
+                     .is_family = request == LAUNCHER_RUN_FAMILY};
+        return run->command < 0;
+    }
+    if (run->running && request == LAUNCHER_KILL_FAMILY) {
+        run->report.wait_status = SIGKILL;
+        return true;
+    }
+    run->end_is_expected = true;
+    if (run->running)
+        send(LAUNCHER_SOCKET_FD, "", 1, MSG_NOSIGNAL);
+    return false;
+}
+
+static void serve(char **command, int child_ended, volatile Start *start) {
+    struct pollfd events[] = {{.fd = child_ended, .events = POLLIN},
+                              {.fd = LAUNCHER_SOCKET_FD, .events = POLLIN}};
+    Run run = {.start = start};
+    while (poll(events, 2, -1) > 0) {
+        struct signalfd_siginfo info;
+        char request;
+        if (events[0].revents ? read(child_ended, &info, sizeof info) < 0 || info.ssi_signo != SIGCHLD
+                              : recv(LAUNCHER_SOCKET_FD, &request, 1, 0) != 1)
+            return;
+        if (events[0].revents ? reap(&run) : obey(request, command, &run))
+            finish(&run);
     }
 }
 

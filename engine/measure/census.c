@@ -3,14 +3,13 @@
 #include "measure/census.h"
 
 #include "os/file.h"
+#include "os/lineage.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /* The fields of /proc/PID/stat, as proc(5) numbers them. */
-enum { STATE = 3, MINOR_FAULTS = 10, MAJOR_FAULTS = 12, USER = 14, SYSTEM, THREADS = 20, RSS_PAGES = 24 };
+enum { MINOR_FAULTS = 10, MAJOR_FAULTS = 12, USER = 14, SYSTEM, THREADS = 20, RSS_PAGES = 24 };
 
 static char *read_thread_file(pid_t pid, pid_t thread, const char *name) {
     char path[64];
@@ -18,20 +17,9 @@ static char *read_thread_file(pid_t pid, pid_t thread, const char *name) {
     return file_read_kernel(path);
 }
 
-static void list_children(pid_t pid, pid_t thread, GArray *pids) {
-    g_autofree char *list = read_thread_file(pid, thread, "children");
-    for (char *at = list; at && *at;)
-        g_array_append_vals(pids, &(pid_t){(pid_t)strtol(at, &at, 10)}, 1);
-}
-
-/* From STATE on. The name before it may hold any character. */
-static const char *fields_of(const char *stat) {
-    const char *name_end = stat ? strrchr(stat, ')') : NULL;
-    return name_end && name_end[1] ? name_end + 2 : NULL;
-}
-
-static double field(const char *fields, size_t number) {
-    return fmax(0, kernel_number(fields, "", number - STATE));
+static void list_children(pid_t thread, GArray *pids) {
+    g_autoptr(GArray) children = children_of(thread);
+    g_array_append_vals(pids, children->data, children->len);
 }
 
 static void note_state(pid_t pid, pid_t thread, const char *fields, Headcount *count) {
@@ -47,14 +35,13 @@ static void note_state(pid_t pid, pid_t thread, const char *fields, Headcount *c
 }
 
 static void count_threads(pid_t pid, Headcount *count, GArray *pending) {
-    g_autofree char *path = g_strdup_printf("/proc/%d/task", pid);
-    g_autoptr(GDir) threads = g_dir_open(path, 0, NULL);
-    for (const char *name; threads && (name = g_dir_read_name(threads));) {
-        pid_t thread = (pid_t)strtol(name, NULL, 10);
+    g_autoptr(GArray) threads = threads_of(pid);
+    for (unsigned i = 0; i < threads->len; i++) {
+        pid_t thread = g_array_index(threads, pid_t, i);
         g_autofree char *stat =
             count->activity == ACTIVITY_RUNNABLE ? NULL : read_thread_file(pid, thread, "stat");
-        note_state(pid, thread, fields_of(stat), count);
-        list_children(pid, thread, pending);
+        note_state(pid, thread, stat_fields(stat), count);
+        list_children(thread, pending);
     }
 }
 
@@ -62,21 +49,21 @@ static void count_threads(pid_t pid, Headcount *count, GArray *pending) {
 static void count_process(pid_t pid, bool is_launcher, Headcount *count, GArray *pending) {
     g_autofree char *path = g_strdup_printf("/proc/%d/stat", pid);
     g_autofree char *stat = file_read_kernel(path);
-    const char *fields = fields_of(stat);
+    const char *fields = stat_fields(stat);
     if (!fields)
         return;
     double ticks_per_s = (double)sysconf(_SC_CLK_TCK);
-    count->user_s += (field(fields, USER) + field(fields, USER + 2)) / ticks_per_s;
-    count->system_s += (field(fields, SYSTEM) + field(fields, SYSTEM + 2)) / ticks_per_s;
-    count->minor_faults += field(fields, MINOR_FAULTS) + field(fields, MINOR_FAULTS + 1);
-    count->major_faults += field(fields, MAJOR_FAULTS) + field(fields, MAJOR_FAULTS + 1);
-    count->largest_rss_bytes = fmax(count->largest_rss_bytes, field(fields, RSS_PAGES) * getpagesize());
+    count->user_s += (stat_number(fields, USER) + stat_number(fields, USER + 2)) / ticks_per_s;
+    count->system_s += (stat_number(fields, SYSTEM) + stat_number(fields, SYSTEM + 2)) / ticks_per_s;
+    count->minor_faults += stat_number(fields, MINOR_FAULTS) + stat_number(fields, MINOR_FAULTS + 1);
+    count->major_faults += stat_number(fields, MAJOR_FAULTS) + stat_number(fields, MAJOR_FAULTS + 1);
+    count->largest_rss_bytes = fmax(count->largest_rss_bytes, stat_number(fields, RSS_PAGES) * getpagesize());
     if (!is_launcher)
         note_state(pid, pid, fields, count);
-    if (field(fields, THREADS) > 1)
+    if (stat_number(fields, THREADS) > 1)
         count_threads(pid, count, pending);
     else
-        list_children(pid, pid, pending);
+        list_children(pid, pending);
 }
 
 Headcount census_take(pid_t launcher) {

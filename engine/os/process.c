@@ -1,9 +1,12 @@
 #include "os/process.h"
 
 #include "helpers/launcher.h"
+#include "os/clock.h"
+#include "os/lineage.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
@@ -146,9 +149,52 @@ pid_t process_launcher(const Process *process) {
     return process->launcher;
 }
 
-void process_start(Process *process) {
-    process->ended = send(process->socket, "", 1, MSG_NOSIGNAL) != 1;
+static bool ask_launcher(const Process *process, char request) {
+    return send(process->socket, &request, 1, MSG_NOSIGNAL) == 1;
+}
+
+static void start(Process *process, char request) {
+    process->ended = !ask_launcher(process, request);
     process->report = (LauncherReport){.start_errno = process->ended ? errno : 0};
+}
+
+void process_start(Process *process) {
+    start(process, LAUNCHER_RUN);
+}
+
+void process_start_family(Process *process) {
+    start(process, LAUNCHER_RUN_FAMILY);
+}
+
+/* The launcher must know before any signal is sent, to tell a failure from obedience. False if it is over. */
+static bool expect_end(Process *process) {
+    char answer[2];
+    if (ask_launcher(process, LAUNCHER_EXPECT_END) && recv(process->socket, answer, 2, MSG_PEEK) == 1)
+        return recv(process->socket, answer, 1, 0) == 1;
+    receive_report(process);
+    return false;
+}
+
+/* After an interrupt the loop no longer waits, but a server still gets a moment to tidy up. */
+static bool ends_within(Process *process, double grace_s) {
+    if (loop_wait(&process->ended, clock_after_ns(grace_s)) == WAIT_INTERRUPTED &&
+        poll(&(struct pollfd){process->socket, .events = POLLIN}, 1, (int)(1000 * MIN(grace_s, 1))) > 0)
+        receive_report(process);
+    return process->ended;
+}
+
+StopMeans process_stop_family(Process *process, double grace_s) {
+    if (process->ended || !expect_end(process))
+        return STOP_NEEDLESS;
+    /* Parents first, so that none replaces a worker. */
+    g_autoptr(GArray) pids = descendants_of(process->launcher);
+    for (unsigned i = 0; i < pids->len; i++)
+        kill(g_array_index(pids, pid_t, i), SIGTERM);
+    if (ends_within(process, grace_s))
+        return STOP_TERMINATED;
+    ask_launcher(process, LAUNCHER_KILL_FAMILY);
+    receive_report(process);
+    return STOP_KILLED;
 }
 
 const bool *process_ended(const Process *process) {

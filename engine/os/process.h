@@ -43,6 +43,12 @@ pid_t process_launcher(const Process *process);
 
 /* Starts the command; again, if it has ended. */
 void process_start(Process *process);
+/* Starts it, once, as a family: that has ended when no descendant is left, daemons included, and its Exit
+ * covers them all. If the command fails, or a daemon after it, the rest are killed. */
+void process_start_family(Process *process);
+typedef enum { STOP_NEEDLESS, STOP_TERMINATED, STOP_KILLED } StopMeans;
+/* Ends a family: SIGTERM to each process, and after GRACE_S SIGKILL. process_wait then returns at once. */
+StopMeans process_stop_family(Process *process, double grace_s);
 /* Becomes true, during a loop_wait, when the command has ended. */
 const bool *process_ended(const Process *process);
 /* Waits for the end. Fails if the command could not start, at DEADLINE_NS, or on an interrupt; how a command

@@ -182,6 +182,15 @@ Command shell_command(Shell *shell) {
     return (Command){.environment = (const char **)shell->environment, .folder = shell->folder};
 }
 
+void shell_export(Shell *shell, const char *name, const char *value) {
+    shell_command(shell);
+    shell->environment = g_environ_setenv(shell->environment, name, value, TRUE);
+    g_autofree char *quoted = g_shell_quote(value);
+    g_autofree char *script = g_strdup_printf("builtin export %s=%s", name, quoted);
+    if (shell->process && ask(shell, script, clock_after_ns(PATIENCE_S)) != WAIT_DONE)
+        stop(shell);
+}
+
 const char *shell_variable(Shell *shell, const char *name) {
     const char *exported = g_environ_getenv((char **)shell_command(shell).environment, name);
     return exported ?: g_environ_getenv(shell->variables, name);

@@ -28,6 +28,8 @@ bool shell_run(Shell *shell, const char *script, int64_t deadline_ns, ScriptEnd 
 pid_t shell_launcher(const Shell *shell);
 /* A command without arguments that has the shell's folder and exports. Valid until the next run. */
 Command shell_command(Shell *shell);
+/* Exports a variable to all that runs from now on. NAME is an identifier. */
+void shell_export(Shell *shell, const char *name, const char *value);
 /* The value of a variable, exported or not, or NULL. Valid until the next run. */
 const char *shell_variable(Shell *shell, const char *name);
 /* A script that gives another bash the shell's functions, and those of its variables that the other lacks.

@@ -50,8 +50,9 @@ static void state_free(void *data) {
 
 const ProfileMode mode_cpu = {.name = "cpu",
                               .summary = "time on a processor",
-                              .options = (const char *const[]){"frequency", "event", "period", "annotate",
-                                                               "unwind", "kernel", "pid", "system", NULL},
+                              .options =
+                                  (const char *const[]){"frequency", "event", "period", "annotate", "unwind",
+                                                        "kernel", "pid", "of", "system", NULL},
                               .plan = plan,
                               .prepare = prepare,
                               .start = start,

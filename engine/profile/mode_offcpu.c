@@ -183,7 +183,7 @@ static void state_free(void *data) {
     g_free(state);
 }
 
-static const char *const options[] = {"frequency", "pid", NULL};
+static const char *const options[] = {"frequency", "pid", "of", NULL};
 
 const ProfileMode mode_offcpu = {.name = "offcpu",
                                  .summary = "time spent waiting, and for what",

@@ -125,8 +125,9 @@ Profile *sampler_plan(const SamplerSettings *settings, GError **error) {
 }
 
 Target sampler_target(const SamplerSettings *settings, const Process *process) {
-    return settings->target.kind == TARGET_COMMAND ? (Target){TARGET_COMMAND, process_launcher(process)}
-                                                   : settings->target;
+    return settings->target.kind == TARGET_COMMAND
+               ? (Target){TARGET_COMMAND, .pid = process_launcher(process)}
+               : settings->target;
 }
 
 Sampler *sampler_new(Process *process, const SamplerSettings *settings, GError **error) {

@@ -89,10 +89,9 @@ static void watch_process(Lookout *lookout, pid_t pid) {
 }
 
 static void find_children(Lookout *lookout, pid_t tid) {
-    g_autofree char *children = read_thread(tid, "children");
-    char *at = children;
-    for (pid_t pid; at && (pid = (pid_t)strtol(at, &at, 10)) > 0;)
-        watch_process(lookout, pid);
+    g_autoptr(GArray) children = children_of(tid);
+    for (unsigned i = 0; i < children->len; i++)
+        watch_process(lookout, g_array_index(children, pid_t, i));
 }
 
 static void read_name(Watched *process) {

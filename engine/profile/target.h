@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-
-#include <sys/types.h>
+#include "os/lineage.h"
 
 typedef enum {
     TARGET_COMMAND, /* what the launcher PID is yet to start, from its exec on */
@@ -14,8 +13,8 @@ typedef enum {
 typedef struct {
     TargetKind kind;
     pid_t pid;
+    bool only_descendants; /* of a running PID, which is a launcher */
 } Target;
 
-/* These give arrays of pid_t, as things stand now. A command has no processes yet. */
+/* An array of pid_t, as things stand now. A command has no processes yet. */
 GArray *target_processes(Target target);
-GArray *threads_of(pid_t pid);

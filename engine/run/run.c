@@ -20,25 +20,35 @@ typedef struct {
     Execution execution;
     Record *record;
     Mask *mask;
-    GPtrArray *unfinished; /* the outcomes above that executed and are not done */
+    GPtrArray *unfinished; /* the outcomes above that executed and are not done, or may yet fail */
     GHashTable *ready;     /* from a block to its result, if it executed with one above it */
     size_t looked_at;      /* how many outcomes were considered for that list */
     bool rests_on_values;  /* some block of the notebook does */
 } Run;
+
+/* A block that outlasts its turn may have failed since its outcome was settled. */
+static OutcomeState state_now(const Outcome *outcome) {
+    return outcome->state == OUTCOME_DONE && outcome->result ? (OutcomeState)outcome->result->state
+                                                             : outcome->state;
+}
+
+static bool is_unfinished(const Outcome *outcome) {
+    bool excused = state_now(outcome) == OUTCOME_FAILED && option_is_true(outcome->options, "error");
+    return state_now(outcome) != OUTCOME_DONE && !excused;
+}
 
 /* A block depends on those that it names, and on every shell block that failed above it, since what that one
  * left undone could be anything. Gives the first that did not finish. */
 static const Outcome *unmet_dependency(Run *run, const Evaluation *evaluation, const Block *block) {
     for (; run->looked_at < evaluation->outcomes->len; run->looked_at++) {
         Outcome *above = evaluation->outcomes->pdata[run->looked_at];
-        bool excused = above->state == OUTCOME_FAILED && option_is_true(above->options, "error");
-        if (above->fingerprint && above->state != OUTCOME_DONE && !excused)
+        if (above->fingerprint && (is_unfinished(above) || above->block->kind->outlasts))
             g_ptr_array_add(run->unfinished, above);
     }
     for (size_t i = 0; i < run->unfinished->len; i++) {
         const Outcome *above = run->unfinished->pdata[i];
-        if ((above->block->kind->changes_shell && above->state != OUTCOME_SKIPPED) ||
-            (above->block->name && block_mentions(block, above->block->name)))
+        bool changed_shell = above->block->kind->changes_shell && above->state != OUTCOME_SKIPPED;
+        if (is_unfinished(above) && (changed_shell || block_uses(block, above->block)))
             return above;
     }
     return NULL;
@@ -56,7 +66,7 @@ static bool may_execute(Run *run, const Evaluation *evaluation, const Outcome *o
         if (unmet->state == OUTCOME_SKIPPED)
             return fail(error, "it needs %s, which was skipped: %.400s", title, unmet->message);
         return fail(error, "it depends on %s above, which %s", title,
-                    unmet->state == OUTCOME_FAILED ? "failed" : "was not run");
+                    state_now(unmet) == OUTCOME_FAILED ? "failed" : "was not run");
     }
     result->state = RESULT_SKIPPED;
     g_auto(GStrv) listed = option_words(outcome->options, "needs");

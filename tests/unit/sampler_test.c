@@ -136,7 +136,7 @@ TEST(samples_that_find_no_room_are_counted) {
     g_autofree char *processor = g_strdup_printf("%d", sched_getcpu());
     const char *argv[] = {"taskset", "-c", processor, "./program", NULL};
     g_autoptr(Process) process = process_new(&(Command){argv, .folder = folder}, NULL);
-    g_autoptr(Events) events = events_open((Target){TARGET_COMMAND, process_launcher(process)},
+    g_autoptr(Events) events = events_open((Target){TARGET_COMMAND, .pid = process_launcher(process)},
                                            trigger_every_ns(1000ULL * 1000), NULL);
     for (int run = 0; run < 2; run++) {
         process_start(process);

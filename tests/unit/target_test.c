@@ -31,7 +31,7 @@ static void say_go(G_GNUC_UNUSED Process *process, G_GNUC_UNUSED void *data) {
 
 static ProfileJob watching(pid_t pid, double duration_s) {
     return (ProfileJob){.mode = profile_mode_find("cpu", NULL),
-                        .settings = {.frequency_hz = 999, .target = {TARGET_RUNNING, pid}},
+                        .settings = {.frequency_hz = 999, .target = {TARGET_RUNNING, .pid = pid}},
                         .duration_s = duration_s,
                         .deadline_ns = clock_after_ns(120)};
 }

@@ -1,0 +1,10 @@
+/* How other kinds of block reach a {service}. */
+#pragma once
+
+#include "blocks/execution.h"
+#include "net/service.h"
+
+/* For a kind's compute: fails unless a service called NAME stands above. */
+bool service_check_name(const Scope *scope, const char *name, GError **error);
+/* The service called NAME. Fails unless it is running. Borrowed, until the end of the block. */
+Service *service_find(const Execution *execution, const char *name, GError **error);

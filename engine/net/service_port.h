@@ -1,0 +1,20 @@
+/* TCP ports, and who listens on them. Nothing here makes a connection, so no server sees anything. */
+#pragma once
+
+#include "base/error.h"
+
+#include <netinet/in.h>
+#include <sys/types.h>
+
+/* A port that nothing uses now, or 0. */
+int port_find_free(GError **error);
+
+typedef struct {
+    pid_t pid;
+    int port;
+    char address[INET6_ADDRSTRLEN]; /* "" if it takes connections to any */
+} Listener;
+
+/* A Listener for each listening socket that a process below ANCESTOR holds, in whatever network namespace.
+ * Parents come before their children. */
+GArray *listeners_below(pid_t ancestor);

@@ -1,0 +1,18 @@
+/* Which processes and threads there are, from /proc. The arrays are of pid_t, as things stand now. */
+#pragma once
+
+#include <glib.h>
+#include <sys/types.h>
+
+GArray *all_processes(void);
+GArray *threads_of(pid_t pid);
+/* The processes that THREAD has started or adopted. */
+GArray *children_of(pid_t thread);
+/* All processes below PID, parents before their children. */
+GArray *descendants_of(pid_t pid);
+
+/* The text of a file /proc/PID/stat from its third field on, which is the state; or NULL. STAT may be NULL.
+ */
+const char *stat_fields(const char *stat);
+/* The field of FIELDS that has this NUMBER in proc(5), or 0. */
+double stat_number(const char *fields, size_t number);
