@@ -194,10 +194,11 @@ static Value *read_table(Input *input, const Value *options, GError **error) {
     return NULL;
 }
 
-/* A script's first line; a comment, directive or block of C; or the rule under a Markdown table's headings.
- */
+/* The start of a script, or of HTML or XML; a comment, directive or block of C; or the rule under a Markdown
+ * table's headings. */
 static bool looks_like_code(const char *head) {
     return g_regex_match_simple(
+        "\\A\\s*<(?i:!doctype |!--|\\?xml |(html|head|body|meta|svg|table|div|p|h1)[\\s>])|"
         "\\A#!/|\\A/\\* |^#include [<\"]|^#pragma |^\\| *:?---+:? *\\||^[^\"\\n]*\\) \\{\\n[^\"]*?^\\}$",
         head, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }

@@ -145,6 +145,8 @@ TEST(tables_and_code_are_not_stacks) {
     g_autoptr(Value) table = read_text("host;name\na;web 1\nb;web 2\n", NULL);
     assert_int_equal(table->type, VALUE_TABLE);
     assert_refused("#include <stdio.h>\nint a, b;\nint c, d;\nint e, f;\n", NULL, "the formats are");
+    assert_refused("<!DOCTYPE html>\n<p>one, two</p>\n<p>three, four</p>\n<p>five, six</p>\n", NULL,
+                   "the formats are");
 }
 
 int main(void) {
