@@ -5,6 +5,7 @@
 #include "os/file.h"
 #include "profile/ledger.h"
 #include "profile/mode.h"
+#include "profile/timer.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -18,7 +19,8 @@ enum {
 typedef struct {
     const SamplerSettings *settings;
     bool wall;
-    Sampler *sampler; /* for wall, if this machine allows it */
+    Sampler *sampler;  /* for wall, if this machine allows it */
+    Preloading *timer; /* or else this, if the subject can load it */
     Profile *profile;
     Ledger *ledger;
     Lookout *lookout;
@@ -62,6 +64,8 @@ static void *prepare_offcpu(const SamplerSettings *settings, G_GNUC_UNUSED char 
 static void *prepare_wall(const SamplerSettings *settings, char ***environment, GError **error) {
     State *state = prepare_offcpu(settings, environment, error);
     state->wall = true;
+    if (timer_suits(settings) && !sampler_available(NULL))
+        state->timer = timer_prepare(settings, environment, NULL);
     return state;
 }
 
@@ -100,7 +104,7 @@ static void *keep_looking(void *data) {
 
 static bool start(void *data, Process *process, GError **error) {
     State *state = data;
-    if (state->wall)
+    if (state->wall && !state->timer)
         state->sampler = sampler_new(process, state->settings, NULL);
     state->lookout = lookout_new(sampler_target(state->settings, process), error);
     if (!state->lookout)
@@ -135,19 +139,22 @@ static const char *why_hidden(void) {
            "its stacks, and so may a container's policy; profile a plain copy, or run as root";
 }
 
-static void add_running(State *state, LedgerTotals *totals) {
-    g_autoptr(Value) running = state->sampler ? sampler_finish(state->sampler) : NULL;
+/* Returns how the running threads were seen. */
+static const char *add_running(State *state, LedgerTotals *totals) {
+    g_autoptr(Value) running = state->sampler ? sampler_finish(state->sampler)
+                               : state->timer ? timer_finish(state->timer, state->settings, NULL)
+                                              : NULL;
     ledger_add_running(state->ledger, running ? running->profile : NULL);
-    if (running)
-        totals->cut += (uint64_t)value_get_number(running, "cut");
+    if (!running)
+        return "; running threads have no stacks, as perf_event_open is refused";
+    totals->cut += (uint64_t)value_get_number(running, "cut");
+    return state->sampler ? "; running threads sampled by perf_event_open"
+                          : "; running threads sampled by a preloaded timer, as perf_event_open is refused";
 }
 
-static Value *method_of(const State *state) {
-    const char *running = state->sampler ? "; running threads sampled by perf_event_open"
-                                         : "; running threads have no stacks, as perf_event_open is refused";
-    g_autofree char *text =
-        g_strconcat("waiting threads read through /proc and timed by the scheduler, DWARF unwinding",
-                    state->wall ? running : NULL, NULL);
+static Value *method_of(const char *running) {
+    g_autofree char *text = g_strconcat(
+        "waiting threads read through /proc and timed by the scheduler, DWARF unwinding", running, NULL);
     return value_text(text);
 }
 
@@ -159,8 +166,7 @@ static Value *finish(void *data, GError **error) {
         fail(error, "its waits cannot be seen: %s", why_hidden());
         return NULL;
     }
-    if (state->wall)
-        add_running(state, &totals);
+    const char *running = state->wall ? add_running(state, &totals) : NULL;
     Value *value = value_profile(g_steal_pointer(&state->profile));
     value_set(value, "samples", value_number(round(profile_total(value->profile).samples), UNIT_NONE));
     value_set(value, "cut", value_number((double)totals.cut, UNIT_NONE));
@@ -168,7 +174,7 @@ static Value *finish(void *data, GError **error) {
     if (totals.hidden_ns > 0)
         value_set(value, "why_hidden", value_text(why_hidden()));
     value_set(value, "frequency", value_number(state->frequency_hz, UNIT_PER_SECOND));
-    value_set(value, "method", method_of(state));
+    value_set(value, "method", method_of(running));
     return value;
 }
 
@@ -176,6 +182,7 @@ static void state_free(void *data) {
     State *state = data;
     stop(state);
     sampler_free(state->sampler);
+    g_clear_pointer(&state->timer, preloading_free);
     g_clear_pointer(&state->lookout, lookout_free);
     g_clear_pointer(&state->ledger, ledger_free);
     g_clear_pointer(&state->profile, profile_free);

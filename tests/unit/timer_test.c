@@ -11,10 +11,11 @@
 /* The kernel's tick may be as slow as 100 Hz, which gives half a second only 50 samples. */
 static const double SLACK = 0.07;
 
-static Value *try_profile(SamplerSettings settings, const char *line, ProfileEnd *end, GError **error) {
+static Value *try_profile(const char *mode, SamplerSettings settings, const char *line, ProfileEnd *end,
+                          GError **error) {
     g_auto(GStrv) argv = command_line_argv(line, NULL, folder);
     settings.frequency_hz = 999;
-    ProfileJob job = {profile_mode_find("cpu", NULL),
+    ProfileJob job = {profile_mode_find(mode, NULL),
                       settings,
                       {(const char **)argv, .folder = folder},
                       .deadline_ns = clock_after_ns(120)};
@@ -23,7 +24,7 @@ static Value *try_profile(SamplerSettings settings, const char *line, ProfileEnd
 
 static Value *timed(const char *line) {
     ProfileEnd end;
-    Value *profile = try_profile((SamplerSettings){0}, line, &end, NULL);
+    Value *profile = try_profile("cpu", (SamplerSettings){0}, line, &end, NULL);
     assert_non_null(profile);
     assert_int_equal(end.exit.status, 0);
     assert_contains(value_get_text(profile, "method"), "timer");
@@ -63,10 +64,20 @@ TEST(no_wait_is_cut_short_and_no_mask_hides_work) {
     assert_true(share(profile, "*;main;work;*") > 0.8);
 }
 
+TEST(wall_time_has_running_stacks) {
+    compile(CALLERS "-g");
+    ProfileEnd end;
+    g_autoptr(Value) profile = try_profile("wall", (SamplerSettings){0}, "./callers", &end, NULL);
+    assert_non_null(profile);
+    assert_contains(value_get_text(profile, "method"), "timer");
+    double wall_s = profile_total(profile->profile).weight * profile->profile->factor;
+    assert_near(share(profile, ";callers;_start;*;main;sixty;strlen;") * wall_s, 0.3, SLACK);
+}
+
 static void assert_refused(SamplerSettings settings, const char *line, const char *reason) {
     ProfileEnd end;
     g_autoptr(GError) error = NULL;
-    assert_null(try_profile(settings, line, &end, &error));
+    assert_null(try_profile("cpu", settings, line, &end, &error));
     assert_true(end.refused);
     assert_contains(error->message, reason);
 }
@@ -83,6 +94,7 @@ int main(void) {
         cmocka_unit_test(shares_and_total_are_right),
         cmocka_unit_test(threads_and_children_have_timers),
         cmocka_unit_test(no_wait_is_cut_short_and_no_mask_hides_work),
+        cmocka_unit_test(wall_time_has_running_stacks),
         cmocka_unit_test(what_a_timer_cannot_see_is_refused),
     };
     forbid_perf_events();
