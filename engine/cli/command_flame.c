@@ -201,7 +201,8 @@ static Status perform(char **operands) {
 static bool plan_job(ProfileJob *job, GError **error) {
     bool has_frequency = !isnan(given.frequency_hz);
     job->settings = (SamplerSettings){.frequency_hz = has_frequency ? given.frequency_hz : USUAL_FREQUENCY_HZ,
-                                      .event = given.event};
+                                      .event = given.event,
+                                      .starts_at_once = true};
     if (!(job->mode = profile_mode_find(given.mode ?: profile_mode_names[0], error)))
         return false;
     if (has_frequency && (given.event || !profile_mode_takes(job->mode, "frequency")))
@@ -217,18 +218,20 @@ static bool plan_job(ProfileJob *job, GError **error) {
 static Status perform_on_command(char **operands, char **command) {
     g_autoptr(GError) error = NULL;
     ProfileJob job = {.command = {.argv = (const char *const *)command, .output_fd = STDERR_FILENO},
-                      .deadline_ns = G_MAXINT64};
+                      .deadline_ns = G_MAXINT64,
+                      .interrupt_stops = true};
     if (*operands || !*command)
         fail(&error, "flame takes either a FILE or -- and a command");
     bool is_valid = !error && check_flags(NULL, &error) && plan_job(&job, &error);
     g_autoptr(Value) base = is_valid && given.base ? read_profile(given.base, &error) : NULL;
     if (error)
         return say_error(error, STATUS_INVALID);
+    loop_catch_interrupts();
     ProfileEnd end;
     g_autoptr(Value) profile = profile_command(&job, &end, &error);
     if (!profile)
         return say_error(error, STATUS_PROBLEM);
-    bool ended_well = exit_check(&end.exit, &error);
+    bool ended_well = end.stopped ? wait_check(WAIT_INTERRUPTED, &error) : exit_check(&end.exit, &error);
     if (!ended_well)
         say("%s %s", *command, error->message);
     g_clear_error(&error);

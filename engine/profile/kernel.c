@@ -3,6 +3,7 @@
 #include "os/file.h"
 #include "profile/span.h"
 
+#include <pthread.h>
 #include <string.h>
 
 /* kallsyms gives no sizes. Farther from a symbol than this lies code that was loaded after it was read. */
@@ -27,9 +28,7 @@ static void add_symbol(char *line) {
     g_array_append_val(symbols, symbol);
 }
 
-void kernel_read_symbols(void) {
-    if (symbols)
-        return;
+static void read_symbols(void) {
     symbols = g_array_new(false, false, sizeof(KernelSymbol));
     listing = file_read_kernel("/proc/kallsyms");
     for (char *rest = listing; rest;)
@@ -37,7 +36,13 @@ void kernel_read_symbols(void) {
     g_array_sort(symbols, span_compare);
 }
 
+void kernel_read_symbols(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_symbols);
+}
+
 const char *kernel_function(uint64_t address) {
-    const KernelSymbol *symbol = symbols ? spans_find(symbols, address) : NULL;
+    kernel_read_symbols();
+    const KernelSymbol *symbol = spans_find(symbols, address);
     return symbol ? symbol->name : NULL;
 }

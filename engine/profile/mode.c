@@ -47,7 +47,7 @@ static bool run(const ProfileJob *job, Process *process, ProfileEnd *end, GError
     int64_t start_ns = clock_now_ns();
     process_start(process);
     bool ended = process_wait(process, job->deadline_ns, &end->exit, error);
-    end->stopped = !ended && task_is_stopped();
+    end->stopped = !ended && (task_is_stopped() || (job->interrupt_stops && loop_interrupted()));
     if (end->stopped) {
         g_clear_error(error);
         end->exit.wall_s = clock_since_s(start_ns);

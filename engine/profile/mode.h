@@ -39,6 +39,7 @@ typedef struct {
     Command command;   /* has no ARGV if the target in SETTINGS is only watched, */
     double duration_s; /* for this long at most, or until it ends or the task is stopped */
     int64_t deadline_ns;
+    bool interrupt_stops; /* an interrupt gives the profile so far, and is no failure */
     void (*before_start)(Process *process, void *data); /* or NULL; so may PROCESS be */
     void (*after_end)(void *data);                      /* or NULL; called if BEFORE_START's time came */
     void *data;
@@ -46,7 +47,7 @@ typedef struct {
 
 typedef struct {
     bool refused; /* the failure is the machine's, which cannot see this command in this mode */
-    bool stopped; /* it ran in a task that was stopped first (os/task.h), so EXIT has only its wall time */
+    bool stopped; /* its task (os/task.h) or an interrupt stopped it, so EXIT has only its wall time */
     Exit exit;    /* has only the wall time, too, without a command */
 } ProfileEnd;
 

@@ -130,6 +130,11 @@ Target sampler_target(const SamplerSettings *settings, const Process *process) {
                : settings->target;
 }
 
+static void *read_kernel_symbols(G_GNUC_UNUSED void *data) {
+    kernel_read_symbols();
+    return NULL;
+}
+
 Sampler *sampler_new(Process *process, const SamplerSettings *settings, GError **error) {
     Trigger trigger = {0};
     if (!choose_trigger(settings, &trigger, error))
@@ -137,7 +142,9 @@ Sampler *sampler_new(Process *process, const SamplerSettings *settings, GError *
     g_autoptr(Sampler) sampler = g_new0(Sampler, 1);
     sampler->frequency_hz = settings->event ? 0 : settings->frequency_hz;
     trigger.in_kernel_too = !settings->event && !settings->user_only && sampler_sees_kernel(NULL);
-    if (trigger.in_kernel_too)
+    if (trigger.in_kernel_too && settings->starts_at_once)
+        g_thread_unref(g_thread_new("kernel symbols", read_kernel_symbols, NULL));
+    else if (trigger.in_kernel_too)
         kernel_read_symbols();
     sampler->trigger = trigger;
     sampler->unwinding = settings->unwinding;
