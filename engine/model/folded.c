@@ -3,19 +3,19 @@
 #include "base/text.h"
 #include "model/profile_ops.h"
 
-enum { BATCH_BYTES = 64 << 10 };
+#include <string.h>
 
-static void free_text(void *text) {
-    g_string_free(text, TRUE);
-}
+enum { BATCH_BYTES = 64 << 10, LOOK_AHEAD = 32 };
 
-static GPtrArray *printable_names(const Profile *profile) {
-    GPtrArray *names = g_ptr_array_new_full(profile->frame_count, free_text);
+/* Side by side in TEXTS, and each after a semicolon. */
+static Frame *printable_frames(const Profile *profile, GStringChunk *texts) {
+    Frame *frames = g_new0(Frame, profile->frame_count + 1);
     for (uint32_t i = 0; i < profile->frame_count; i++) {
         g_autofree char *name = text_clean(profile->frames[i].name, profile->frames[i].length);
-        g_ptr_array_add(names, g_string_new(g_strdelimit(g_strdelimit(name, ";", ':'), "\n", ' ')));
+        g_autofree char *text = g_strconcat(";", g_strdelimit(g_strdelimit(name, ";", ':'), "\n", ' '), NULL);
+        frames[i] = (Frame){.name = g_string_chunk_insert(texts, text), .length = strlen(text)};
     }
-    return names;
+    return frames;
 }
 
 /* Never with an exponent, which flamegraph.pl does not read. */
@@ -30,7 +30,8 @@ static void append_weight(GString *text, double weight) {
 }
 
 void folded_write(FILE *out, const Profile *profile) {
-    g_autoptr(GPtrArray) names = printable_names(profile);
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(BATCH_BYTES);
+    g_autofree Frame *frames = printable_frames(profile, texts);
     g_autofree Visit *visits = profile_walk(profile, NULL);
     g_autofree size_t *lengths = g_new0(size_t, visits[0].size); /* of STACK, at each depth */
     g_autoptr(GString) stack = g_string_new(NULL);
@@ -38,11 +39,12 @@ void folded_write(FILE *out, const Profile *profile) {
     for (uint32_t i = 0; i < visits[0].size; i++) {
         const StackNode *node = &profile->nodes[visits[i].node];
         uint32_t depth = visits[i].depth;
-        if (depth) {
-            g_string_append_c(g_string_truncate(stack, lengths[depth - 1]), ';');
-            const GString *name = names->pdata[node->frame];
-            lengths[depth] = g_string_append_len(stack, name->str, (gssize)name->len)->len;
-        }
+        __builtin_prefetch(&profile->nodes[visits[MIN(i + LOOK_AHEAD, visits[0].size - 1)].node]);
+        const Frame *frame = &frames[node->frame];
+        if (depth)
+            lengths[depth] =
+                g_string_append_len(g_string_truncate(stack, lengths[depth - 1]), frame->name, frame->length)
+                    ->len;
         if (node->weight > 0)
             append_weight(g_string_append(batch, depth ? stack->str + 1 : "[unknown]"), node->weight);
         if (batch->len > BATCH_BYTES || i + 1 == visits[0].size) {

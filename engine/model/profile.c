@@ -1,7 +1,9 @@
-/* Frames and nodes are found through open-addressed tables of indexes. A slot holds an index plus one, and a
- * table is kept at most half full. A node that directly follows its parent is found there, and takes no slot:
- * a new stack is a run of such nodes, so the table grows with the stacks and not with their depth. */
+/* Frames and nodes are found through open-addressed tables, which are kept at most half full. A frame's slot
+ * holds its index plus one. A node that directly follows its parent is found there, and takes no slot: a new
+ * stack is a run of such nodes, so the table grows with the stacks and not with their depth. */
 #include "model/profile.h"
+
+#include "base/memory.h"
 
 #include <string.h>
 #define XXH_INLINE_ALL
@@ -9,14 +11,18 @@
 
 enum { FIRST_CAPACITY = 256 };
 
+/* Repeats its node's key, since each look at the nodes would miss the cache. NODE is 0 in an empty slot. */
+struct Branch {
+    uint32_t parent, frame, node;
+};
+
 static uint64_t hash_node(uint32_t parent, uint32_t frame) {
     return ((((uint64_t)parent << 32) | frame) * UINT64_C(0x9E3779B97F4A7C15)) >> 32;
 }
 
 static uint32_t *frame_slot(const Profile *profile, const char *name, size_t length, FrameKind kind) {
-    const ProfileIndex *index = &profile->frame_index;
     for (size_t at = XXH3_64bits(name, length);; at++) {
-        uint32_t *slot = &index->slots[at & (index->capacity - 1)];
+        uint32_t *slot = &profile->frame_slots[at & (profile->frame_capacity - 1)];
         if (!*slot)
             return slot;
         const Frame *frame = &profile->frames[*slot - 1];
@@ -25,37 +31,32 @@ static uint32_t *frame_slot(const Profile *profile, const char *name, size_t len
     }
 }
 
-static uint32_t *node_slot(const Profile *profile, uint32_t parent, uint32_t frame) {
-    const ProfileIndex *index = &profile->node_index;
+static Branch *branch_slot(const Profile *profile, uint32_t parent, uint32_t frame) {
     for (size_t at = hash_node(parent, frame);; at++) {
-        uint32_t *slot = &index->slots[at & (index->capacity - 1)];
-        if (!*slot ||
-            (profile->nodes[*slot - 1].parent == parent && profile->nodes[*slot - 1].frame == frame))
+        Branch *slot = &profile->branches[at & (profile->branch_capacity - 1)];
+        if (!slot->node || (slot->parent == parent && slot->frame == frame))
             return slot;
     }
 }
 
-/* Empties INDEX at twice its capacity, and returns how many entries it now has room for. */
-static size_t enlarge(ProfileIndex *index) {
-    index->capacity = MAX(FIRST_CAPACITY, 2 * index->capacity);
-    g_free(index->slots);
-    index->slots = g_new0(uint32_t, index->capacity);
-    return index->capacity / 2;
-}
-
 static void grow_frames(Profile *profile) {
-    size_t room = enlarge(&profile->frame_index);
-    profile->frames = g_renew(Frame, profile->frames, room);
+    profile->frame_capacity = MAX(FIRST_CAPACITY, 2 * profile->frame_capacity);
+    g_free(profile->frame_slots);
+    profile->frame_slots = g_new0(uint32_t, profile->frame_capacity);
+    profile->frames = g_renew(Frame, profile->frames, profile->frame_capacity / 2);
     for (uint32_t i = 0; i < profile->frame_count; i++)
         *frame_slot(profile, profile->frames[i].name, profile->frames[i].length, profile->frames[i].kind) =
             i + 1;
 }
 
-static void grow_node_index(Profile *profile) {
-    enlarge(&profile->node_index);
-    for (uint32_t i = 1; i < profile->node_count; i++)
-        if (profile->nodes[i].parent != i - 1)
-            *node_slot(profile, profile->nodes[i].parent, profile->nodes[i].frame) = i + 1;
+static void grow_branches(Profile *profile) {
+    g_autofree Branch *old = profile->branches;
+    size_t old_capacity = profile->branch_capacity;
+    profile->branch_capacity = MAX(FIRST_CAPACITY, 2 * old_capacity);
+    profile->branches = memory_table_new(profile->branch_capacity * sizeof(Branch));
+    for (size_t i = 0; i < old_capacity; i++)
+        if (old[i].node)
+            *branch_slot(profile, old[i].parent, old[i].frame) = old[i];
 }
 
 static uint32_t append_node(Profile *profile, uint32_t parent, uint32_t frame) {
@@ -71,7 +72,7 @@ Profile *profile_new(const char *event, Unit unit, double factor) {
     Profile *profile = g_new(Profile, 1);
     *profile = (Profile){unit, factor, g_intern_string(event), .names = g_string_chunk_new(1 << 14)};
     grow_frames(profile);
-    grow_node_index(profile);
+    grow_branches(profile);
     append_node(profile, PROFILE_ROOT, 0);
     return profile;
 }
@@ -79,14 +80,14 @@ Profile *profile_new(const char *event, Unit unit, double factor) {
 void profile_free(Profile *profile) {
     g_free(profile->frames);
     g_free(profile->nodes);
-    g_free(profile->frame_index.slots);
-    g_free(profile->node_index.slots);
+    g_free(profile->frame_slots);
+    g_free(profile->branches);
     g_string_chunk_free(profile->names);
     g_free(profile);
 }
 
 uint32_t profile_frame(Profile *profile, const char *name, size_t length, FrameKind kind) {
-    if (profile->frame_count == profile->frame_index.capacity / 2)
+    if (profile->frame_count == profile->frame_capacity / 2)
         grow_frames(profile);
     uint32_t *slot = frame_slot(profile, name, length, kind);
     if (!*slot) {
@@ -97,20 +98,29 @@ uint32_t profile_frame(Profile *profile, const char *name, size_t length, FrameK
     return *slot - 1;
 }
 
-uint32_t profile_child(Profile *profile, uint32_t parent, uint32_t frame) {
+static bool follows(const Profile *profile, uint32_t parent, uint32_t frame) {
     uint32_t next = parent + 1;
-    if (next == profile->node_count)
+    return next < profile->node_count && profile->nodes[next].parent == parent &&
+           profile->nodes[next].frame == frame;
+}
+
+uint32_t profile_child(Profile *profile, uint32_t parent, uint32_t frame) {
+    if (parent + 1 == profile->node_count)
         return append_node(profile, parent, frame);
-    if (profile->nodes[next].parent == parent && profile->nodes[next].frame == frame)
-        return next;
-    if (profile->indexed_nodes == profile->node_index.capacity / 2)
-        grow_node_index(profile);
-    uint32_t *slot = node_slot(profile, parent, frame);
-    if (!*slot) {
-        *slot = append_node(profile, parent, frame) + 1;
-        profile->indexed_nodes++;
+    if (follows(profile, parent, frame))
+        return parent + 1;
+    if (profile->branch_count == profile->branch_capacity / 2)
+        grow_branches(profile);
+    Branch *slot = branch_slot(profile, parent, frame);
+    if (!slot->node) {
+        *slot = (Branch){parent, frame, append_node(profile, parent, frame)};
+        profile->branch_count++;
     }
-    return *slot - 1;
+    return slot->node;
+}
+
+uint32_t profile_find_child(const Profile *profile, uint32_t parent, uint32_t frame) {
+    return follows(profile, parent, frame) ? parent + 1 : branch_slot(profile, parent, frame)->node;
 }
 
 static void tally_add(Tally *tally, double weight, double samples) {

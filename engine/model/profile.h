@@ -34,10 +34,7 @@ typedef struct {
 
 enum { PROFILE_ROOT = 0 };
 
-typedef struct {
-    uint32_t *slots;
-    size_t capacity;
-} ProfileIndex;
+typedef struct Branch Branch;
 
 /* Read the members freely; add frames, nodes and weights only through the functions. */
 struct Profile {
@@ -51,9 +48,11 @@ struct Profile {
     StackNode *nodes;
     uint32_t node_count;
 
-    ProfileIndex frame_index, node_index;
+    uint32_t *frame_slots;
+    Branch *branches;
+    size_t frame_capacity, branch_capacity, branch_count;
     Tally total;
-    size_t node_room, indexed_nodes;
+    size_t node_room;
     GStringChunk *names;
 };
 
@@ -64,6 +63,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
 /* The index of that frame or node, which is added if it is new. Adding may move the arrays. */
 uint32_t profile_frame(Profile *profile, const char *name, size_t length, FrameKind kind);
 uint32_t profile_child(Profile *profile, uint32_t parent, uint32_t frame);
+/* The same node, or PROFILE_ROOT if there is none. */
+uint32_t profile_find_child(const Profile *profile, uint32_t parent, uint32_t frame);
 /* Counts stacks that end at NODE. */
 void profile_add(Profile *profile, uint32_t node, double weight, double samples);
 

@@ -29,15 +29,20 @@ static Stop *list_stops(const Profile *profile, const bool *kept) {
         if (kept && !kept[i])
             continue;
         numbers[i] = next;
-        stops[next++] = (Stop){i, profile->nodes[i].frame, numbers[profile->nodes[i].parent], .size = 1};
+        stops[next++] =
+            (Stop){i, profile->nodes[i].frame, numbers[profile->nodes[i].parent], .size = 1, .offset = 1};
     }
     for (uint32_t i = count - 1; i > 0; i--)
         stops[stops[i].parent].size += stops[i].size;
     return stops;
 }
 
-/* The stops above the root, by name. Only the frames, which are few, are compared; the stops follow by a
- * counting sort. */
+static bool has_siblings(const Stop *stops, uint32_t index) {
+    return stops[stops[index].parent].size != stops[index].size + 1;
+}
+
+/* The stops that have siblings, by name, and then 0. Only the frames, which are few, are compared; the stops
+ * follow by a counting sort. */
 static uint32_t *stops_by_name(const Profile *profile, const Stop *stops) {
     g_autofree uint32_t *frames = g_new(uint32_t, profile->frame_count + 1);
     for (uint32_t i = 0; i < profile->frame_count; i++)
@@ -46,13 +51,14 @@ static uint32_t *stops_by_name(const Profile *profile, const Stop *stops) {
 
     g_autofree uint32_t *ends = g_new0(uint32_t, profile->frame_count + 1);
     for (uint32_t i = 1; i < stops[0].size; i++)
-        ends[stops[i].frame]++;
+        ends[stops[i].frame] += has_siblings(stops, i);
     for (uint32_t i = 1; i < profile->frame_count; i++)
         ends[frames[i]] += ends[frames[i - 1]];
 
     uint32_t *sorted = g_new0(uint32_t, stops[0].size);
     for (uint32_t i = 1; i < stops[0].size; i++)
-        sorted[--ends[stops[i].frame]] = i;
+        if (has_siblings(stops, i))
+            sorted[--ends[stops[i].frame]] = i;
     return sorted;
 }
 
@@ -60,9 +66,9 @@ static uint32_t *stops_by_name(const Profile *profile, const Stop *stops) {
 static void set_offsets(Stop *stops, const Profile *profile) {
     g_autofree uint32_t *sorted = stops_by_name(profile, stops);
     g_autofree uint32_t *taken = g_new0(uint32_t, stops[0].size);
-    for (uint32_t i = 0; i + 1 < stops[0].size; i++) {
+    for (uint32_t i = 0; sorted[i]; i++) {
         Stop *stop = &stops[sorted[i]];
-        stop->offset = 1 + taken[stop->parent];
+        stop->offset += taken[stop->parent];
         taken[stop->parent] += stop->size;
     }
 }
@@ -93,6 +99,26 @@ static Profile *new_with_frames_of(const Profile *model) {
     for (const Frame *frame = model->frames; frame < model->frames + model->frame_count; frame++)
         profile_frame(profile, frame->name, frame->length, frame->kind);
     return profile;
+}
+
+/* For each frame of OTHER, its index in PROFILE, to which it is added if it is new. */
+static uint32_t *adopt_frames(Profile *profile, const Profile *other) {
+    uint32_t *frames = g_new0(uint32_t, other->frame_count + 1);
+    for (uint32_t i = 0; i < other->frame_count; i++)
+        frames[i] =
+            profile_frame(profile, other->frames[i].name, other->frames[i].length, other->frames[i].kind);
+    return frames;
+}
+
+void profile_merge(Profile *profile, const Profile *other) {
+    g_autofree uint32_t *frames = adopt_frames(profile, other);
+    g_autofree uint32_t *copies = g_new0(uint32_t, other->node_count);
+    for (uint32_t i = 0; i < other->node_count; i++) {
+        const StackNode *node = &other->nodes[i];
+        if (i != PROFILE_ROOT)
+            copies[i] = profile_child(profile, copies[node->parent], frames[node->frame]);
+        profile_add(profile, copies[i], node->weight, node->samples);
+    }
 }
 
 Profile *profile_focus(const Profile *profile, const bool *chosen) {
@@ -166,48 +192,15 @@ Profile *profile_plain(const Profile *profile, bool with_processes) {
     return plain;
 }
 
-static guint hash_place(const void *node) {
-    return ((const StackNode *)node)->parent * 0x9E3779B1U + ((const StackNode *)node)->frame;
-}
-
-static gboolean same_place(const void *a, const void *b) {
-    const StackNode *first = a, *second = b;
-    return first->parent == second->parent && first->frame == second->frame;
-}
-
-/* Most nodes come straight after their parent, and are found there. Only the rest need an index. */
-static GHashTable *index_branches(const Profile *profile) {
-    GHashTable *branches = g_hash_table_new(hash_place, same_place);
-    for (uint32_t i = 1; i < profile->node_count; i++)
-        if (profile->nodes[i].parent != i - 1)
-            g_hash_table_add(branches, &profile->nodes[i]);
-    return branches;
-}
-
-static uint32_t find_node(const Profile *profile, GHashTable *branches, const StackNode *place) {
-    if (place->parent == PROFILE_NO_TWIN)
-        return PROFILE_NO_TWIN;
-    uint32_t next = place->parent + 1;
-    if (next < profile->node_count && same_place(&profile->nodes[next], place))
-        return next;
-    const StackNode *found = g_hash_table_lookup(branches, place);
-    return found ? (uint32_t)(found - profile->nodes) : PROFILE_NO_TWIN;
-}
-
 uint32_t *profile_twins(const Profile *profile, const Profile *other) {
     g_autoptr(Profile) names = new_with_frames_of(other);
-    g_autofree uint32_t *frames = g_new0(uint32_t, profile->frame_count + 1);
-    for (uint32_t i = 0; i < profile->frame_count; i++)
-        frames[i] =
-            profile_frame(names, profile->frames[i].name, profile->frames[i].length, profile->frames[i].kind);
-
-    g_autoptr(GHashTable) branches = index_branches(other);
+    g_autofree uint32_t *frames = adopt_frames(names, profile);
     uint32_t *twins = g_new(uint32_t, profile->node_count);
     twins[PROFILE_ROOT] = PROFILE_ROOT;
     for (uint32_t i = 1; i < profile->node_count; i++) {
         const StackNode *node = &profile->nodes[i];
-        twins[i] = find_node(other, branches,
-                             &(StackNode){.parent = twins[node->parent], .frame = frames[node->frame]});
+        uint32_t parent = twins[node->parent];
+        twins[i] = parent == PROFILE_NO_TWIN ? parent : profile_find_child(other, parent, frames[node->frame]) ?: PROFILE_NO_TWIN;
     }
     return twins;
 }

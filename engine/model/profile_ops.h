@@ -17,6 +17,9 @@ Visit *profile_walk(const Profile *profile, const bool *kept);
 /* A profile of the same event and unit, without stacks. */
 Profile *profile_new_like(const Profile *model);
 
+/* Adds the stacks of OTHER, whose weights are in the same units, to PROFILE. */
+void profile_merge(Profile *profile, const Profile *other);
+
 /* The stacks that have a frame for which CHOSEN[frame] is true, each starting at the outermost one. */
 Profile *profile_focus(const Profile *profile, const bool *chosen);
 

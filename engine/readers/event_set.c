@@ -1,6 +1,7 @@
 #include "readers/event_set.h"
 
 #include "base/text.h"
+#include "model/profile_ops.h"
 
 void event_set_clear(EventSet *set) {
     for (size_t i = 0; i < set->count; i++) {
@@ -30,6 +31,17 @@ Profile *event_set_add(EventSet *set, Slice name, Profile *profile) {
     set->events[set->count].name = g_string_new_len(name.start, (gssize)name.length);
     set->events[set->count++].value = value_profile(profile);
     return profile;
+}
+
+void event_set_merge(EventSet *set, const EventSet *later) {
+    set->overflowed |= later->overflowed;
+    for (size_t i = 0; i < later->count; i++) {
+        const Profile *more = later->events[i].value->profile;
+        Profile *profile = event_set_find(set, name_at(later, i))
+                               ?: event_set_add(set, name_at(later, i), profile_new_like(more));
+        if (profile)
+            profile_merge(profile, more);
+    }
 }
 
 char *event_plain_name(Slice name) {

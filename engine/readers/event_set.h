@@ -23,6 +23,9 @@ Profile *event_set_find(const EventSet *set, Slice name);
 /* Takes PROFILE and lends it back. NULL if the set is full, and then event_set_choose fails. */
 Profile *event_set_add(EventSet *set, Slice name, Profile *profile);
 
+/* Adds the stacks of LATER, which was read from further on in the same file. */
+void event_set_merge(EventSet *set, const EventSet *later);
+
 /* NAME without perf's modifiers or bpftrace's sign: "cycles" for "cycles:ppp", "bytes" for "@bytes". */
 char *event_plain_name(Slice name);
 

@@ -10,10 +10,12 @@
 #include <unistd.h>
 #include <zlib.h>
 
-enum { QUOTED_BYTES = 120 };
+enum { QUOTED_BYTES = 120, SMALLEST_HALF_BYTES = 1 << 20, SEAM_SEARCH_BYTES = 64 << 10 };
 
 struct InputSource {
-    gzFile file; /* zlib passes other files through; NULL for bytes in memory */
+    gzFile file;        /* zlib passes other files through; NULL for bytes in memory and for a later half */
+    int fd;             /* the file's, borrowed */
+    off_t offset, stop; /* what is left of a half; STOP is 0 unless the file was split */
     const char *bytes;
     size_t bytes_left;
     char *buffer;
@@ -21,6 +23,8 @@ struct InputSource {
     Slice partial;
     bool started, ended;
     char *head;
+    size_t rejected_line; /* the first */
+    char *rejected_text;
     GError *error;
 };
 
@@ -32,7 +36,7 @@ static Input *input_new(const char *name, InputSource source) {
 }
 
 Input *input_from_fd(int fd, const char *name) {
-    return input_new(name, (InputSource){.file = gzdopen(fd, "rb")});
+    return input_new(name, (InputSource){.file = gzdopen(fd, "rb"), .fd = fd});
 }
 
 Input *input_from_bytes(const char *bytes, size_t length, const char *name) {
@@ -62,6 +66,7 @@ void input_free(Input *input) {
     g_clear_error(&input->source->error);
     g_free(input->source->buffer);
     g_free(input->source->head);
+    g_free(input->source->rejected_text);
     g_free(input->source);
     g_free(input->first_unreadable);
     g_free(input->remarks);
@@ -77,9 +82,20 @@ void input_remark(Input *input, const char *format, ...) {
     input->remarks = g_strconcat(earlier ?: "", earlier ? " " : "", sentence, NULL);
 }
 
+static size_t fetch_from_half(Input *input, char *into, size_t room) {
+    InputSource *source = input->source;
+    ssize_t count = pread(source->fd, into, MIN((off_t)room, source->stop - source->offset), source->offset);
+    if (count < 0)
+        fail_errno(&source->error, "cannot read %s", input->name);
+    source->offset += MAX(count, 0);
+    return MAX(count, 0);
+}
+
 /* Gives fewer than ROOM bytes only at the end. */
 static size_t fetch(Input *input, char *into, size_t room) {
     InputSource *source = input->source;
+    if (source->stop)
+        return fetch_from_half(input, into, room);
     if (!source->file) {
         size_t count = MIN(room, source->bytes_left);
         if (count)
@@ -193,12 +209,52 @@ GString *input_rest(Input *input, size_t limit_bytes, GError **error) {
     return input_check(input, error) ? g_steal_pointer(&text) : NULL;
 }
 
+/* Takes TEXT. */
+static void set_first_unreadable(Input *input, size_t line, char *text) {
+    input->source->rejected_line = line;
+    input->source->rejected_text = text;
+    input->first_unreadable = g_strdup_printf("%s:%zu: %s", input->name, line, text);
+}
+
 void input_reject(Input *input, Slice text) {
     if (input->unreadable++)
         return;
     g_autofree char *quoted = text_clean(text.start, MIN(text.length, QUOTED_BYTES));
-    input->first_unreadable = g_strdup_printf("%s:%zu: %s%s", input->name, input->line, quoted,
-                                              text.length > QUOTED_BYTES ? "…" : "");
+    set_first_unreadable(input, input->line,
+                         g_strconcat(quoted, text.length > QUOTED_BYTES ? "…" : "", NULL));
+}
+
+/* Just past an empty line that comes soon after OFFSET, or 0. */
+static off_t find_seam(int fd, off_t offset) {
+    g_autofree char *text = g_malloc(SEAM_SEARCH_BYTES);
+    ssize_t length = pread(fd, text, SEAM_SEARCH_BYTES, offset);
+    const char *seam = length > 0 ? memmem(text, length, "\n\n", 2) : NULL;
+    return seam ? offset + (seam - text) + 2 : 0;
+}
+
+Input *input_split(Input *input) {
+    InputSource *source = input->source;
+    struct stat status;
+    if (!input->path || source->stop || !gzdirect(source->file) || fstat(source->fd, &status) != 0)
+        return NULL;
+    off_t offset = gztell(source->file), half_bytes = (status.st_size - offset) / 2;
+    off_t seam = half_bytes >= SMALLEST_HALF_BYTES ? find_seam(source->fd, offset + half_bytes) : 0;
+    if (!seam)
+        return NULL;
+    source->offset = offset;
+    source->stop = seam;
+    return input_new(input->name,
+                     (InputSource){.fd = source->fd, .offset = seam, .stop = G_MAXSSIZE, .started = true});
+}
+
+void input_join(Input *input, const Input *half) {
+    if (half->unreadable && !input->unreadable)
+        set_first_unreadable(input, input->line + half->source->rejected_line,
+                             g_strdup(half->source->rejected_text));
+    input->unreadable += half->unreadable;
+    input->line += half->line;
+    if (!input->source->error)
+        input_check(half, &input->source->error);
 }
 
 Place input_place(const Input *input) {

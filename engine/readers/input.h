@@ -60,6 +60,12 @@ bool input_chunk(Input *input, Slice *chunk);
 /* Takes all that is left, for formats that are not made of lines. Refuses more than LIMIT_BYTES. */
 GString *input_rest(Input *input, size_t limit_bytes, GError **error);
 
+/* Hands over the later half of a large plain file, from just after an empty line, for another thread to read.
+ * INPUT then ends there, and must outlive the half. NULL if it cannot be split. */
+Input *input_split(Input *input);
+/* When both have been read, takes over the count of lines, the rejects and any failure of that HALF. */
+void input_join(Input *input, const Input *half);
+
 /* Counts the current line, TEXT, as one that could not be read. */
 void input_reject(Input *input, Slice text);
 /* Adds a sentence on a guess that was made in reading, for the page. */

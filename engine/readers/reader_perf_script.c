@@ -1,6 +1,7 @@
 /* What perf script prints: a line for each sample, then a line for each frame, from the innermost. The same
  * few thousand lines make up nearly all of a file, so most are never parsed: two memos of fixed size give the
  * frame for the hash of a line, and the node for the hash of all the lines of a sample's callers. */
+#include "base/memory.h"
 #include "readers/event_set.h"
 #include "readers/reader.h"
 #include "readers/stack_line.h"
@@ -18,9 +19,10 @@ typedef struct {
 } Memo;
 
 typedef struct {
+    Input *input;
     EventSet events;
-    Memo *lines, *stacks;
-    Profile *profile; /* of the sample being read; NULL between samples */
+    Memo *lines, *stacks; /* in one allocation */
+    Profile *profile;     /* of the sample being read; NULL between samples */
     double weight;
     uint32_t base; /* the node on which FRAMES stand */
     uint32_t *frames;
@@ -32,7 +34,6 @@ typedef struct {
 static void folder_clear(Folder *folder) {
     event_set_clear(&folder->events);
     g_free(folder->lines);
-    g_free(folder->stacks);
     g_free(folder->frames);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Folder, folder_clear)
@@ -212,18 +213,33 @@ static void take_callers(Folder *folder, Input *input) {
     folder->depth = 1;
 }
 
+static void *fold(void *data) {
+    Folder *folder = data;
+    folder->lines = memory_table_new(2 * sizeof(Memo) * MEMO_SLOTS);
+    folder->stacks = folder->lines + MEMO_SLOTS;
+    folder->frames = g_new(uint32_t, folder->room = 1);
+    for (Slice line; input_line(folder->input, &line);)
+        if (!read_line(folder, line))
+            input_reject(folder->input, line);
+        else if (folder->depth == 1 && *line.start == '\t')
+            take_callers(folder, folder->input);
+    end_sample(folder);
+    return NULL;
+}
+
+/* Nothing carries over an empty line, so the halves of a file can be folded at once. */
 static Value *read_samples(Input *input, const Value *options, GError **error) {
-    g_auto(Folder) folder = {.lines = g_new0(Memo, MEMO_SLOTS),
-                             .stacks = g_new0(Memo, MEMO_SLOTS),
-                             .frames = g_new(uint32_t, 1),
-                             .room = 1};
-    for (Slice line; input_line(input, &line);)
-        if (!read_line(&folder, line))
-            input_reject(input, line);
-        else if (folder.depth == 1 && *line.start == '\t')
-            take_callers(&folder, input);
-    end_sample(&folder);
-    return event_set_choose(&folder.events, input, options, error);
+    g_autoptr(Input) half = input_split(input);
+    g_auto(Folder) earlier = {.input = input};
+    g_auto(Folder) later = {.input = half};
+    GThread *thread = half ? g_thread_new("later half", fold, &later) : NULL;
+    fold(&earlier);
+    if (thread) {
+        g_thread_join(thread);
+        input_join(input, half);
+        event_set_merge(&earlier.events, &later.events);
+    }
+    return event_set_choose(&earlier.events, input, options, error);
 }
 
 static bool recognise(const char *head) {
