@@ -17,7 +17,7 @@ COMPILE = $(CC) $(DIALECT) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 PROGRAM := $(OUT)/bin/perfnote
 ARCHIVE := $(OUT)/obj/engine.a
 PRELOADS := heap locks timer
-HELPERS := $(addprefix $(OUT)/libexec/perfnote/,launcher $(PRELOADS:=.so))
+HELPERS := $(addprefix $(OUT)/libexec/perfnote/,launcher relay $(PRELOADS:=.so))
 TEMPLATES := $(wildcard templates/*.*)
 SOURCES := $(filter-out engine/helpers/% engine/cli/main.c,$(wildcard engine/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(OUT)/obj/%.o) $(OUT)/obj/templates.o
@@ -51,6 +51,11 @@ $(OUT)/libexec/perfnote/launcher: engine/helpers/launcher.c
 	@mkdir -p $(@D) $(OUT)/obj/engine/helpers
 	@echo "cc $<"
 	@$(COMPILE) -MF $(OUT)/obj/engine/helpers/launcher.d -static -o $@ $<
+
+$(OUT)/libexec/perfnote/relay: $(wildcard engine/helpers/relay*) engine/helpers/launcher.h
+	@mkdir -p $(@D)
+	@echo "cc $@"
+	@$(filter-out -MMD -MP,$(COMPILE)) $(LDFLAGS) -o $@ $(filter %.c,$^)
 
 # NAME.so is made of helpers/NAME*.c and helpers/preload*.c. It is bound at once, so that no signal handler
 # enters the dynamic loader, and keeps its unwinder to itself.

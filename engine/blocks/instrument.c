@@ -1,8 +1,8 @@
 #include "blocks/instrument.h"
 
-extern const Instrument instrument_counters, instrument_use;
+extern const Instrument instrument_counters, instrument_use, instrument_link;
 
-const Instrument *const instruments[] = {&instrument_counters, &instrument_use, NULL};
+const Instrument *const instruments[] = {&instrument_counters, &instrument_use, &instrument_link, NULL};
 
 const Option instrument_options[] = {
     {"use", OPTION_TRUTH, "whether to sample utilization, saturation and errors, and name the bottleneck",

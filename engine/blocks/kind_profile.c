@@ -140,7 +140,7 @@ static void mark_origin(Profile *profile, const char *origin) {
 }
 
 static bool execute(const Outcome *outcome, Execution *execution, Result *result, GError **error) {
-    g_autoptr(Placement) placement = placement_new(execution->shell, execution->point, error);
+    g_autoptr(Placement) placement = placement_new(execution, execution->point, error);
     g_autoptr(Capture) capture = placement ? capture_new(CAPTURE_PIPE, error) : NULL;
     if (!capture)
         return false;
@@ -165,13 +165,17 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
     g_autoptr(Hotspots) hotspots = *annotated ? hotspots_new((const char **)annotated) : NULL;
     job.settings.hotspots = hotspots;
 
+    if (!placement_begin_run(placement, error))
+        return false;
     ProfileEnd end;
     result->value = profile_command(&job, &end, error);
     result->output = capture_transcript(capture);
     if (end.refused)
         result->state = RESULT_SKIPPED;
-    if (!result->value)
+    if (!placement_end_run(placement, true, error) || !result->value)
         return false;
+    g_autoptr(Value) row = value_record();
+    placement_store_traffic(placement, row, result->value, result->details);
     mark_origin(result->value->profile, execution->origin);
     store_costs(result->value, &end, job.command.argv, execution->origin);
     if (value_get(result->details, "use"))

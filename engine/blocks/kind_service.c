@@ -164,7 +164,7 @@ static Value *announce(const Outcome *outcome, const Service *service, Shell *sh
 }
 
 static bool execute(const Outcome *outcome, Execution *execution, Result *result, GError **error) {
-    g_autoptr(Placement) placement = placement_new(execution->shell, execution->point, error);
+    g_autoptr(Placement) placement = placement_new(execution, execution->point, error);
     /* On a terminal, a server writes each line at once, so none is lost when a signal ends it. */
     g_autoptr(Capture) capture = placement ? capture_new(CAPTURE_TERMINAL, error) : NULL;
     g_autoptr(Service) service = capture ? start(outcome, placement, capture, error) : NULL;

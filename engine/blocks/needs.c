@@ -1,5 +1,6 @@
 #include "blocks/needs.h"
 
+#include "net/link.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "profile/timer.h"
@@ -16,16 +17,6 @@ static bool has_counters(GError **error) {
     return fd >= 0 ||
            (sampler_available(error) && fail(error, "this machine has no hardware counters; in a VM, turn on "
                                                     "its virtual PMU, or use real hardware"));
-}
-
-static bool has_namespaces(GError **error) {
-    Command command = {.argv =
-                           (const char *[]){"unshare", "--user", "--map-root-user", "--net", "true", NULL}};
-    return process_run(&command, clock_after_ns(10), NULL) ||
-           fail(error, "user namespaces are forbidden here; an administrator can allow them with sysctl "
-                       "kernel.apparmor_restrict_unprivileged_userns=0 (Ubuntu) or "
-                       "user.max_user_namespaces=1000, and a "
-                       "container needs --security-opt seccomp=unconfined");
 }
 
 static bool has_io_uring(GError **error) {
@@ -45,7 +36,7 @@ const Ability abilities[] = {
     {"kernel", "kernel frames in CPU profiles", sampler_sees_kernel},
     {"system_wide", "profiles of every process at once", sampler_sees_system},
     {"counters", "hardware counters: cycles, instructions, misses", has_counters},
-    {"namespaces", "private networks without root", has_namespaces},
+    {"namespaces", "links: private networks without root", links_available},
     {"io_uring", "the io_uring system calls", has_io_uring},
     {"root", "tracepoints and BPF", is_root},
     {0},

@@ -121,7 +121,55 @@ static bool check_type(const Option *option, const Value *value, GError **error)
     return type != VALUE_QUANTITY || check_quantity(option, value, error);
 }
 
+static Value *evaluate(const Option *option, const Setting *setting, const Scope *scope, GError **error);
+
+static const Option *find_member(const Option *group, const Setting *setting, GError **error) {
+    g_auto(Suggester) names = suggester_for(setting->key);
+    for (const Option *member = group->members; member->name; member++) {
+        if (g_str_equal(member->name, setting->key))
+            return member;
+        suggester_offer(&names, member->name);
+    }
+    fail_at(error, setting->key_place, "%s has no \"%s\"%s", group->name, setting->key,
+            suggester_hint(&names));
+    return NULL;
+}
+
+static Value *evaluate_member(const Option *member, const Setting *setting, const Scope *scope,
+                              GError **error) {
+    bool takes_text = member->type == OPTION_TEXT || member->type == OPTION_CHOICE;
+    const Value *named = takes_text && setting->type == SETTING_SCALAR && !setting->quoted
+                             ? scope_get(scope, setting->text)
+                             : NULL;
+    if (named && named->type == VALUE_UNAVAILABLE && !named->unavailable.has_unit)
+        return value_ref(named);
+    Setting spelled = *setting;
+    if (named && named->type == VALUE_TEXT)
+        spelled.text = named->text;
+    return evaluate(member, &spelled, scope, error);
+}
+
+static Value *evaluate_group(const Option *option, const Setting *setting, const Scope *scope,
+                             GError **error) {
+    if (setting->type != SETTING_MAP) {
+        fail_at(error, setting->place, "%s takes pairs, as in #| %s: {%s: ...}", option->name, option->name,
+                option->members->name);
+        return NULL;
+    }
+    g_autoptr(Value) group = value_record();
+    for (size_t i = 0; i < setting->items->len; i++) {
+        const Option *member = find_member(option, setting_item(setting, i), error);
+        Value *value = member ? evaluate_member(member, setting_item(setting, i), scope, error) : NULL;
+        if (!value)
+            return NULL;
+        value_set(group, member->name, value);
+    }
+    return g_steal_pointer(&group);
+}
+
 static Value *evaluate(const Option *option, const Setting *setting, const Scope *scope, GError **error) {
+    if (option->type == OPTION_GROUP)
+        return evaluate_group(option, setting, scope, error);
     if (option->type == OPTION_SWEEP)
         return sweep_evaluate(setting, scope, error);
     if (option->type == OPTION_WORDS || option->type == OPTION_FILES)

@@ -12,6 +12,7 @@ typedef enum {
     OPTION_FILES, /* a path relative to the notebook, or a list of them; a change in one makes the block stale
                    */
     OPTION_MAP,   /* a map of text, as a record */
+    OPTION_GROUP, /* a map of some of MEMBERS, as a record; text in it may name a variable that holds text */
     /* The rest are expressions. */
     OPTION_TRUTH,
     OPTION_COUNT,    /* a whole number from LEAST to MOST */
@@ -23,7 +24,7 @@ typedef enum {
 } OptionType;
 
 /* An array of these is static, and ends with an empty row. */
-typedef struct {
+typedef struct Option {
     const char *name;
     OptionType type;
     const char *summary;
@@ -33,6 +34,7 @@ typedef struct {
     bool unswept;     /* belongs to the block as a whole, so it cannot use a swept variable */
     bool may_be_made; /* FILES: a block above may make them, in the work folder */
     const char *const *choices;
+    const struct Option *members;
     Unit unit;
     double least, most;
 } Option;

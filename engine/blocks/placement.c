@@ -2,7 +2,9 @@
 
 #include "blocks/evaluation.h"
 #include "blocks/front_matter.h"
-#include "model/column.h"
+#include "blocks/link_options.h"
+#include "blocks/link_site.h"
+#include "model/table.h"
 #include "os/command_line.h"
 #include "os/machine.h"
 
@@ -10,6 +12,9 @@
 
 const Option placement_options[] = {
     {"cpus", OPTION_VALUE, .summary = "how many processors it may use, or which ones, as in [0, 2]"},
+    {"on", OPTION_TEXT, .summary = "a host of a link above, as in wan.client or wan.server"},
+    {"link", OPTION_GROUP, "options of that link to change for each run, as in {loss: 1%}",
+     .members = link_shape_options},
     {"during", OPTION_TEXT, .summary = "a block next to it; it runs while that one does"},
     {0},
 };
@@ -19,6 +24,7 @@ struct Placement {
     char **environment;
     bool pinned;
     cpu_set_t cpus;
+    LinkSite *site; /* or NULL */
 };
 
 static bool is_whole_from(const Value *value, double least) {
@@ -68,8 +74,16 @@ static bool choose_processors(const Value *wanted, cpu_set_t *chosen, GError **e
     return true;
 }
 
-Placement *placement_new(Shell *shell, const Point *point, GError **error) {
-    Command inherited = shell_command(shell);
+static bool choose_host(Placement *placement, const Execution *execution, const Point *point,
+                        GError **error) {
+    placement->environment = g_environ_setenv(placement->environment, "CLIENT", LINK_CLIENT_ADDRESS, TRUE);
+    placement->environment = g_environ_setenv(placement->environment, "SERVER", LINK_SERVER_ADDRESS, TRUE);
+    placement->site = link_site_new(execution, point->options, error);
+    return placement->site != NULL;
+}
+
+Placement *placement_new(const Execution *execution, const Point *point, GError **error) {
+    Command inherited = shell_command(execution->shell);
     const Value *cpus = value_get(point->options, "cpus");
     g_autoptr(Placement) placement = g_new(Placement, 1);
     *placement =
@@ -79,10 +93,13 @@ Placement *placement_new(Shell *shell, const Point *point, GError **error) {
         g_autofree char *text = value_for_environment(variable->value);
         placement->environment = g_environ_setenv(placement->environment, variable->name, text, TRUE);
     }
+    if (value_get(point->options, "on") && !choose_host(placement, execution, point, error))
+        return NULL;
     return !cpus || choose_processors(cpus, &placement->cpus, error) ? g_steal_pointer(&placement) : NULL;
 }
 
 void placement_free(Placement *placement) {
+    g_clear_pointer(&placement->site, link_site_free);
     g_free(placement->folder);
     g_strfreev(placement->environment);
     g_free(placement);
@@ -95,7 +112,8 @@ int placement_processors(const Placement *placement) {
 Command placement_command(const Placement *placement) {
     return (Command){.environment = (const char **)placement->environment,
                      .folder = placement->folder,
-                     .cpus = placement->pinned ? &placement->cpus : NULL};
+                     .cpus = placement->pinned ? &placement->cpus : NULL,
+                     .network = placement->site ? link_site_network(placement->site) : NULL};
 }
 
 Process *placement_prepare(const Placement *placement, const char *line, Capture *capture, GError **error) {
@@ -104,4 +122,28 @@ Process *placement_prepare(const Placement *placement, const char *line, Capture
     command.argv = (const char **)argv;
     command.capture = capture;
     return process_new(&command, error);
+}
+
+bool placement_begin_run(Placement *placement, GError **error) {
+    return !placement->site || link_site_begin_run(placement->site, error);
+}
+
+bool placement_end_run(Placement *placement, bool counts, GError **error) {
+    return !placement->site || link_site_end_run(placement->site, counts, error);
+}
+
+void placement_store_traffic(const Placement *placement, Value *row, Value *value, Value *details) {
+    if (!placement->site)
+        return;
+    g_autoptr(Value) traffic = link_site_traffic(placement->site);
+    if (!traffic) {
+        value_set(value, "link",
+                  value_unavailable(CAUSE_UNMEASURED, "a bare link counts no packets; give it delay=0ms"));
+        return;
+    }
+    if (!value_get(details, "link"))
+        value_set(details, "link", value_table(table_new()));
+    value_set_all(row, traffic);
+    table_add_row(value_get(details, "link")->table, row);
+    value_set(value, "link", value_ref(value_get(details, "link")));
 }

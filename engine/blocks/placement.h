@@ -1,16 +1,17 @@
-/* Where a block's commands run, at one point of its sweep: the folder, the environment and the processors. */
+/* Where a block's commands run, at one point of its sweep: the folder, the environment, the processors and
+ * the host. */
 #pragma once
 
-#include "blocks/sweep.h"
-#include "os/shell.h"
+#include "blocks/execution.h"
 
-/* `cpus` and `during`: for every kind that starts commands and measures them. */
+/* `cpus`, `on`, `link` and `during`: for every kind that starts commands and measures them. */
 extern const Option placement_options[];
 
 typedef struct Placement Placement;
 
-/* Takes the folder and exports that SHELL has now. Fails if this machine cannot give what POINT asks for. */
-Placement *placement_new(Shell *shell, const Point *point, GError **error);
+/* Takes the folder and exports that EXECUTION's shell has now. Fails if this machine cannot give what POINT
+ * asks for. */
+Placement *placement_new(const Execution *execution, const Point *point, GError **error);
 void placement_free(Placement *placement);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Placement, placement_free)
 
@@ -21,6 +22,13 @@ int placement_processors(const Placement *placement);
 Command placement_command(const Placement *placement);
 /* Prepares the command LINE. Without shell syntax, it runs without a shell. */
 Process *placement_prepare(const Placement *placement, const char *line, Capture *capture, GError **error);
+
+/* Between these two, the link that it is on, if any, is as `link` asks; a run that COUNTS adds to its
+ * traffic. */
+bool placement_begin_run(Placement *placement, GError **error);
+bool placement_end_run(Placement *placement, bool counts, GError **error);
+/* Adds that traffic, after the cells of the record ROW, to the table `link` of VALUE and of DETAILS. */
+void placement_store_traffic(const Placement *placement, Value *row, Value *value, Value *details);
 
 /* Adds a mistake for each point of OUTCOME whose `cpus` is neither a count nor a list of processors. */
 void placement_check(Outcome *outcome);

@@ -46,8 +46,7 @@ static char *trial_title(const Trial *trial) {
     return g_strconcat(trial->line ? trial->line->label : "", trial->line && *point ? ", " : "", point, NULL);
 }
 
-/* The cells that say which trial a row is. */
-static Value *row_new(const Trial *trial) {
+Value *trial_row_new(const Trial *trial) {
     Value *row = value_record();
     if (trial->line)
         value_set(row, TABLE_LABEL, value_text(trial->line->label));
@@ -87,7 +86,7 @@ Trials *trials_new(const Outcome *outcome, const GArray *lines, Execution *execu
         Trial trial = trial_at(outcome, lines, i);
         trial.title = trial_title(&trial);
         trial.readings = readings_new();
-        trial.placement = placement_new(execution->shell, trial.point, error);
+        trial.placement = placement_new(execution, trial.point, error);
         g_array_append_val(trials->all, trial);
         if (!trial.placement) {
             result->state = RESULT_SKIPPED;
@@ -134,13 +133,20 @@ void trials_end_run(Trials *trials, Trial *trial, const Exit *exit) {
             watcher_at(trials, i)->instrument->end(watcher_at(trials, i)->state, trial, exit);
 }
 
+static bool run_in_place(Trials *trials, Trial *trial, GError **error) {
+    if (!placement_begin_run(trial->placement, error))
+        return false;
+    if (trials->counting)
+        execution_begin_work(trials->execution);
+    bool succeeded = trials->method->run(trials, trial, trials->method->data, error);
+    return placement_end_run(trial->placement, trials->counting, error) && succeeded;
+}
+
 static bool run_trial(size_t index, bool counts, void *data, GError **error) {
     Trials *trials = data;
     Trial *trial = trials_at(trials, index);
     trials->counting = counts;
-    if (counts)
-        execution_begin_work(trials->execution);
-    if (!trials->method->run(trials, trial, trials->method->data, error)) {
+    if (!run_in_place(trials, trial, error)) {
         if (*trial->title)
             g_prefix_error(error, "stopped, because \"%s\" ", trial->title);
         if (trial->line)
@@ -161,7 +167,7 @@ static bool names_a_row(const Trials *trials, const char *name) {
 }
 
 static bool add_row(const Trials *trials, const Trial *trial, Table *table, GError **error) {
-    g_autoptr(Value) row = row_new(trial);
+    g_autoptr(Value) row = trial_row_new(trial);
     g_autoptr(Value) measured = value_record();
     g_autofree char *identity = g_strdup_printf("%zu", trial->index);
     readings_store(trial->readings, measured, trials->execution->origin, identity);
@@ -241,7 +247,7 @@ bool trials_stand_in(Outcome *outcome, const GArray *lines, const Value *columns
         Trial trial = trial_at(outcome, lines, i);
         if (!check_variables(&trial, columns, error))
             return error_locate(error, place);
-        g_autoptr(Value) row = row_new(&trial);
+        g_autoptr(Value) row = trial_row_new(&trial);
         value_set_all(row, columns);
         table_add_row(outcome->value->table, row);
     }

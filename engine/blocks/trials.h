@@ -32,6 +32,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trials, trials_free)
 
 size_t trials_count(const Trials *trials);
 Trial *trials_at(const Trials *trials, size_t index);
+/* A record of the cells that say which trial a row is. */
+Value *trial_row_new(const Trial *trial);
 
 /* A run tells the instruments (blocks/instrument.h) of each process that it will measure, before its start,
  * and of the beginning and end of the measured work. EXIT may be NULL. */

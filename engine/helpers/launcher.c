@@ -1,21 +1,28 @@
-/* launcher PROGRAM ARGV0 ARGUMENT...: the parent of every process that perfnote starts.
+/* launcher NETWORK PROGRAM ARGV0 ARGUMENT...: the parent of every process that perfnote starts.
  *
  * It exists for two reasons. A child's peak memory starts at its parent's, so the parent of a measured
  * command must be tiny. And when the engine closes the socket, or is killed, the launcher is still there to
  * end the command with all its descendants, which it adopts when they are orphaned.
+ *
+ * NETWORK is the path of a network namespace to run the command in, or empty.
  */
 #include "helpers/launcher.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/capability.h>
+#include <linux/nsfs.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -141,6 +148,29 @@ static void serve(char **command, int child_ended, volatile Start *start) {
     }
 }
 
+/* Only ambient capabilities survive the exec of a user who is not root. These reach no further than the
+ * namespaces, where ethtool, ping and a choice of congestion control need them. */
+static bool pass_on_network_capabilities(void) {
+    static const int wanted[] = {CAP_NET_ADMIN, CAP_NET_RAW, CAP_NET_BIND_SERVICE};
+    struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, 0};
+    struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {0};
+    bool done = syscall(SYS_capget, &header, sets) == 0;
+    for (size_t i = 0; done && i < sizeof wanted / sizeof *wanted; i++) {
+        sets[0].inheritable |= CAP_TO_MASK(wanted[i]);
+        done = syscall(SYS_capset, &header, sets) == 0 &&
+               prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_RAISE, wanted[i], 0, 0) == 0;
+    }
+    return done;
+}
+
+/* The right to enter a network namespace comes from entering the user namespace that owns it. */
+static bool join_network(const char *path) {
+    int network = open(path, O_RDONLY | O_CLOEXEC);
+    int owner = network < 0 ? -1 : ioctl(network, NS_GET_USERNS);
+    return owner >= 0 && setns(owner, CLONE_NEWUSER) == 0 && setns(network, CLONE_NEWNET) == 0 &&
+           pass_on_network_capabilities();
+}
+
 int main(int argc, char **argv) {
     sigset_t signals;
     sigemptyset(&signals);
@@ -149,14 +179,17 @@ int main(int argc, char **argv) {
     sigprocmask(SIG_BLOCK, &signals, NULL);
     int child_ended = signalfd(-1, &signals, SFD_CLOEXEC);
     Start *start = mmap(NULL, sizeof *start, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (argc < 3 || child_ended < 0 || start == MAP_FAILED ||
+    if (argc < 4 || child_ended < 0 || start == MAP_FAILED ||
         fcntl(LAUNCHER_SOCKET_FD, F_SETFD, FD_CLOEXEC) < 0) {
         fputs("launcher: only perfnote starts this program\n", stderr);
         return 2;
     }
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    send(LAUNCHER_SOCKET_FD, "", 1, MSG_NOSIGNAL);
-    serve(argv + 1, child_ended, start);
+    unsigned char failure = !*argv[1] || join_network(argv[1]) ? 0 : errno;
+    send(LAUNCHER_SOCKET_FD, &failure, 1, MSG_NOSIGNAL);
+    if (failure)
+        return 1;
+    serve(argv + 2, child_ended, start);
     end_descendants();
     return 0;
 }

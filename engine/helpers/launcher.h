@@ -9,8 +9,8 @@ enum {
     LAUNCHER_CHANNEL_FD = 59, /* one more descriptor that a command may inherit, clear of those scripts use */
 };
 
-/* The launcher first sends one byte, to say that it is ready. After that it takes requests of one byte, and
- * answers each run with a LauncherReport. */
+/* The launcher first sends one byte: 0 when it is ready, or the errno of joining its network. After that it
+ * takes requests of one byte, and answers each run with a LauncherReport. */
 enum {
     LAUNCHER_RUN,
     /* A run that lasts until no descendant is left, and reports what all of them used. If the command fails,

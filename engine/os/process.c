@@ -108,7 +108,7 @@ Process *process_new(const Command *command, GError **error) {
     }
     g_autofree char *launcher = helper_path("launcher");
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, launcher, program, NULL);
+    g_strv_builder_add_many(builder, launcher, command->network ?: "", program, NULL);
     g_strv_builder_addv(builder, (const char **)command->argv);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
 
@@ -122,10 +122,14 @@ Process *process_new(const Command *command, GError **error) {
     process->socket = sockets[0];
     int failure = spawn_launcher(&process->launcher, argv, command, sockets[1]);
     close(sockets[1]);
-    char ready;
-    if (failure || recv(process->socket, &ready, 1, 0) != 1) {
+    unsigned char refusal;
+    if (failure || recv(process->socket, &refusal, 1, 0) != 1) {
         fail(error, "cannot start %s in %s: %s", launcher, command->folder ? command->folder : "this folder",
              g_strerror(failure ? failure : EPIPE));
+        return NULL;
+    }
+    if (refusal) {
+        fail(error, "cannot place %s on its host: %s", command->argv[0], g_strerror(refusal));
         return NULL;
     }
     if (command->cpus && sched_setaffinity(process->launcher, sizeof *command->cpus, command->cpus) != 0) {

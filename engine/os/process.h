@@ -17,6 +17,7 @@ typedef struct {
     int output_fd;                  /* unless 0, takes standard output, and what no CAPTURE takes */
     int channel_fd;                 /* unless 0, inherited as PROCESS_CHANNEL_FD */
     const cpu_set_t *cpus;          /* NULL: the engine's own */
+    const char *network;            /* the path of a network namespace (net/link.h); NULL: the engine's own */
 } Command;
 
 enum { PROCESS_CHANNEL_FD = 59 };
