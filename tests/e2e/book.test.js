@@ -15,7 +15,9 @@ const small = {
   "09-flame-graphs.md": "-P invoices=45 -P runs=2",
 };
 
-for (const name of readdirSync("notebooks").filter((file) => file.startsWith(process.env.CHAPTER ?? ""))) {
+const chapters = readdirSync("notebooks").filter((file) => file.startsWith(process.env.CHAPTER ?? ""));
+assert.ok(chapters.length, `no file in notebooks begins with ${process.env.CHAPTER}`);
+for (const name of chapters) {
   test(`notebooks/${name} passes, in both editions`, () => {
     const sandbox = new Sandbox().copy("notebooks", "notebooks").copy("subjects", "subjects");
     const teachers = sandbox.read(sandbox.expect(`perfnote run --solutions ${small[name]} notebooks/${name}`).stdout.trim());

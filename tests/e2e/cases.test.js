@@ -46,7 +46,9 @@ function runCase(folder) {
   if (failures.length) assert.fail(failures.join("\n\n"));
 }
 
-for (const entry of readdirSync("tests/cases", { withFileTypes: true })) {
-  const chosen = !process.env.CASE || process.env.CASE === entry.name;
-  if (entry.isDirectory() && chosen) test(entry.name, () => runCase(`tests/cases/${entry.name}`));
+const folders = readdirSync("tests/cases", { withFileTypes: true }).filter((entry) => entry.isDirectory());
+const chosen = folders.filter(({ name }) => !process.env.CASE || process.env.CASE === name);
+assert.ok(chosen.length, `tests/cases has no folder called ${process.env.CASE}`);
+for (const { name } of chosen) {
+  test(name, () => runCase(`tests/cases/${name}`));
 }
