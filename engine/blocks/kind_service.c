@@ -1,13 +1,12 @@
-/* {service} and {stop}: a server that runs on while the blocks below it do. Its result is completed when it
+/* {service}: a server that runs on while the blocks below it do. Its result is completed when it
  * ends, which may turn it into a failure. */
 #include "blocks/kind_service.h"
 
 #include "blocks/front_matter.h"
 #include "blocks/output_format.h"
 #include "blocks/placement.h"
-#include "blocks/reading.h"
+#include "blocks/service_view.h"
 #include "measure/readings.h"
-#include "model/format.h"
 #include "net/service_port.h"
 #include "os/command_line.h"
 #include "os/task.h"
@@ -65,20 +64,21 @@ typedef struct {
     Capture *capture;
     Service *service; /* NULL once it has ended */
     Task *vigil;      /* or NULL */
+    bool missed_work; /* a block was kept, not executed, while it ran */
 } Serving;
 
 static bool store_totals(const Serving *serving, const Exit *exit, GError **error) {
     Result *result = serving->result;
-    if (option_is_true(result->details, "missed_work")) {
+    value_set(result->value, "status", value_number(exit->status, UNIT_NONE));
+    value_set(result->value, "log", value_text(result->output));
+    if (serving->missed_work) {
         withhold_totals(result->value, serving->outcome, CAUSE_UNMEASURED,
-                        "--changed kept a block that would have used the service; run without it");
+                        "--changed kept a block that may have given the service work; run without it");
         return true;
     }
     g_autoptr(Readings) readings = readings_new();
     readings_add_exit(readings, exit);
     readings_store(readings, result->value, serving->origin, "");
-    value_set(result->value, "status", value_number(exit->status, UNIT_NONE));
-    value_set(result->value, "log", value_text(result->output));
     if (!value_get(serving->outcome->options, "format"))
         return true;
     Value *report = output_format_read(serving->outcome->options, serving->capture, result->details, error);
@@ -185,42 +185,6 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
     return true;
 }
 
-static void present_costs(const Value *value, Display *display) {
-    static const char *const shown[] = {"wall", "user", "system", "max_rss", "faults", "switches"};
-    const Value *wall = value_get(value, "wall");
-    if (wall && wall->type == VALUE_UNAVAILABLE) {
-        g_autofree char *note = g_strdup_printf("No totals: %s.", wall->unavailable.reason);
-        display_add(display, EXHIBIT_NOTE, NULL, note);
-        return;
-    }
-    g_autoptr(GString) note = g_string_new("From its start to its end, all its processes together");
-    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++) {
-        const Value *cost = value_get(value, shown[i]);
-        g_autofree char *text = cost ? format_value(cost) : NULL;
-        if (text)
-            g_string_append_printf(note, "%s %s %s", i ? "," : ":", shown[i], text);
-    }
-    display_add(display, EXHIBIT_NOTE, NULL, g_string_append_c(note, '.')->str);
-}
-
-static bool present(const Outcome *outcome, Display *display, GError **error) {
-    const Result *result = outcome->result;
-    const Value *report = result ? value_get(result->value, "report") : NULL;
-    bool was_read = report && report->type != VALUE_UNAVAILABLE;
-    if (!was_read || outcome->state != OUTCOME_DONE)
-        display_output(display, outcome);
-    if (!result || !result->value)
-        return true;
-    present_costs(result->value, display);
-    const char *ended_by = value_get_text(result->details, "ended_by");
-    if (g_strcmp0(ended_by, endings[STOP_KILLED]) == 0)
-        display_add(display, EXHIBIT_WARNING, NULL,
-                    "It did not end on SIGTERM, and was killed. If it needs longer, raise its grace.");
-    if (g_strcmp0(ended_by, endings[STOP_NEEDLESS]) == 0 && outcome->state == OUTCOME_DONE)
-        display_add(display, EXHIBIT_NOTE, NULL, "It ended by itself, with status 0.");
-    return !was_read || display_reading(display, report, result->details, error);
-}
-
 const Kind kind_service = {.name = "service",
                            .summary = "starts a server, which runs until it is stopped",
                            .role = ROLE_EXECUTES,
@@ -230,7 +194,7 @@ const Kind kind_service = {.name = "service",
                            .options = {options, placement_options, output_format_options},
                            .compute = compute,
                            .execute = execute,
-                           .present = present};
+                           .present = service_present};
 
 /* A service that is switched off has no fields to be known by. */
 bool service_check_name(const Scope *scope, const char *name, GError **error) {
@@ -248,31 +212,26 @@ Service *service_find(const Execution *execution, const char *name, GError **err
     return serving ? serving->service : NULL;
 }
 
-static bool compute_stop(Outcome *outcome, Scope *scope, GError **error) {
-    if (!outcome->block->name || block_has_body(outcome->block))
-        return fail(error, "a stop block has the name of a service and no body, as in {stop web}");
-    return service_check_name(scope, outcome->block->name, error);
-}
-
-static bool execute_stop(const Outcome *outcome, Execution *execution, G_GNUC_UNUSED Result *result,
-                         G_GNUC_UNUSED GError **error) {
-    Serving *serving = holdings_find(execution->holdings, &kind_service, outcome->block->name);
+void service_conclude(const Execution *execution, const char *name) {
+    Serving *serving = holdings_find(execution->holdings, &kind_service, name);
     if (serving)
         stop_serving(serving);
-    return true;
 }
 
-static bool present_stop(const Outcome *outcome, Display *display, G_GNUC_UNUSED GError **error) {
-    g_autofree char *note = g_strdup_printf("The service %s is stopped here.", outcome->block->name ?: "");
-    if (outcome->state == OUTCOME_DONE)
-        display_add(display, EXHIBIT_NOTE, NULL, note);
+bool services_excuse_block(const Execution *execution, const Block *block) {
+    g_autoptr(GPtrArray) running = g_ptr_array_new();
+    for (size_t i = 0; i < block->index; i++) {
+        const Block *above = plan_block(execution->plan, i);
+        Serving *serving = above->kind == &kind_service
+                               ? holdings_find(execution->holdings, &kind_service, above->name)
+                               : NULL;
+        if (!serving || !serving->service)
+            continue;
+        if (value_get(serving->outcome->options, "format"))
+            return false;
+        g_ptr_array_add(running, serving);
+    }
+    for (size_t i = 0; i < running->len; i++)
+        ((Serving *)running->pdata[i])->missed_work = true;
     return true;
 }
-
-const Kind kind_stop = {.name = "stop",
-                        .summary = "ends the service that it names",
-                        .role = ROLE_EXECUTES,
-                        .names_another = true,
-                        .compute = compute_stop,
-                        .execute = execute_stop,
-                        .present = present_stop};

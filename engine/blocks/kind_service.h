@@ -8,3 +8,9 @@
 bool service_check_name(const Scope *scope, const char *name, GError **error);
 /* The service called NAME. Fails unless it is running. Borrowed, until the end of the block. */
 Service *service_find(const Execution *execution, const char *name, GError **error);
+/* Stops the service called NAME, if it is running, and completes its result. */
+void service_conclude(const Execution *execution, const char *name);
+
+/* Whether BLOCK's earlier result may be kept: not while a service runs whose output is to be read. If so, the
+ * services that are running miss its work, and will give no totals. */
+bool services_excuse_block(const Execution *execution, const Block *block);

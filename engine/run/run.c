@@ -2,6 +2,7 @@
 
 #include "blocks/company.h"
 #include "blocks/front_matter.h"
+#include "blocks/kind_service.h"
 #include "blocks/needs.h"
 #include "model/format.h"
 #include "model/value_json.h"
@@ -177,6 +178,10 @@ static Result *kept_result(Run *run, const Evaluation *evaluation, const Outcome
     if (unmet_dependency(run, evaluation, outcome->block) ||
         g_hash_table_contains(run->ready, outcome->block))
         return NULL;
+    if (!services_excuse_block(&run->execution, outcome->block)) {
+        *remark = g_strdup("because a running service is to report on it");
+        return NULL;
+    }
     g_autofree char *date = format_instant(kept->started_s);
     *remark = g_strconcat("kept from ", date, NULL);
     return result_ref(kept);

@@ -3,16 +3,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
-import { Sandbox, block } from "./sandbox.js";
-
-async function until(condition) {
-  const deadline = Date.now() + 60_000;
-  while (!condition()) {
-    assert.ok(Date.now() < deadline, `still false: ${condition}`);
-    await sleep(10);
-  }
-}
+import { Sandbox, block, until } from "./sandbox.js";
 
 // Its second block waits, beside a daemon, for as long as the file `hold` exists.
 const waiting =

@@ -1,8 +1,10 @@
 // A temporary folder in which tests call the program as a user would.
+import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 
 export const program = resolve(process.env.PERFNOTE ?? "out/bin/perfnote");
 
@@ -15,6 +17,14 @@ process.on("exit", () => spawnSync("rm", ["-rf", ...folders]));
 
 /** A block of a notebook. */
 export const block = (header, body = "") => `\`\`\`{${header}}\n${body}\n\`\`\`\n\n`;
+
+export async function until(condition) {
+  const deadline = Date.now() + 60_000;
+  while (!condition()) {
+    assert.ok(Date.now() < deadline, `still false: ${condition}`);
+    await sleep(10);
+  }
+}
 
 export class Sandbox {
   /** `files` maps names to contents. The folder lasts as long as this process, and is also the user's home. */

@@ -1,0 +1,39 @@
+#include "blocks/service_view.h"
+
+#include "blocks/reading.h"
+#include "model/table.h"
+
+static void present_costs(const Value *value, Display *display) {
+    static const char *const shown[] = {"wall", "user", "system", "max_rss", "faults", "switches"};
+    const Value *wall = value_get(value, "wall");
+    if (wall && wall->type == VALUE_UNAVAILABLE) {
+        g_autofree char *note = g_strdup_printf("No totals: %s.", wall->unavailable.reason);
+        display_add(display, EXHIBIT_NOTE, NULL, note);
+        return;
+    }
+    g_autoptr(Value) row = value_record();
+    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
+        if (value_get(value, shown[i]))
+            value_set(row, shown[i], value_ref(value_get(value, shown[i])));
+    Table *table = table_new();
+    table_add_row(table, row);
+    display_table(display, "What the service used, from its start to its end.", value_table(table), 1);
+}
+
+bool service_present(const Outcome *outcome, Display *display, GError **error) {
+    const Result *result = outcome->result;
+    const Value *report = result ? value_get(result->value, "report") : NULL;
+    bool was_read = report && report->type != VALUE_UNAVAILABLE;
+    if (!was_read || outcome->state != OUTCOME_DONE)
+        display_output(display, outcome);
+    if (!result || !result->value)
+        return true;
+    present_costs(result->value, display);
+    const char *ended_by = value_get_text(result->details, "ended_by");
+    if (g_strcmp0(ended_by, "SIGKILL") == 0)
+        display_add(display, EXHIBIT_WARNING, NULL,
+                    "It did not end on SIGTERM, and was killed. If it needs longer, raise its grace.");
+    if (g_strcmp0(ended_by, "itself") == 0 && outcome->state == OUTCOME_DONE)
+        display_add(display, EXHIBIT_NOTE, NULL, "It ended by itself, with status 0.");
+    return !was_read || display_reading(display, report, result->details, error);
+}
