@@ -141,6 +141,8 @@ static void mark_origin(Profile *profile, const char *origin) {
 
 static bool execute(const Outcome *outcome, Execution *execution, Result *result, GError **error) {
     g_autoptr(Placement) placement = placement_new(execution, execution->point, error);
+    if (!placement)
+        result->state = RESULT_SKIPPED;
     g_autoptr(Capture) capture = placement ? capture_new(CAPTURE_PIPE, error) : NULL;
     if (!capture)
         return false;

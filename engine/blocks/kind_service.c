@@ -53,6 +53,9 @@ static bool compute(Outcome *outcome, G_GNUC_UNUSED Scope *scope, GError **error
     if (value_get(outcome->options, "during"))
         return fail_at(error, block_option_place(block, "during"),
                        "a service runs during all blocks down to its stop; leave during out");
+    if (value_get(outcome->options, "link"))
+        return fail_at(error, block_option_place(block, "link"),
+                       "a service has no runs to change the link for; give link to the block that uses it");
     return output_format_check(outcome, error);
 }
 
@@ -145,8 +148,7 @@ static Service *start(const Outcome *outcome, const Placement *placement, Captur
     g_auto(GStrv) argv = command_line_argv(line, command.environment, command.folder);
     command.argv = (const char **)argv;
     command.capture = capture;
-    const char *on_link = value_get(outcome->options, "on") ? g_environ_getenv(environment, "SERVER") : NULL;
-    return service_start(&command, port, on_link ?: "127.0.0.1", error);
+    return service_start(&command, port, placement_address(placement), error);
 }
 
 static Value *announce(const Outcome *outcome, const Service *service, Shell *shell) {

@@ -112,6 +112,10 @@ const char *link_site_network(const LinkSite *site) {
     return link_network(site->link, site->host);
 }
 
+const char *link_site_address(const LinkSite *site) {
+    return site->host == HOST_CLIENT ? LINK_CLIENT_ADDRESS : LINK_SERVER_ADDRESS;
+}
+
 bool link_site_begin_run(LinkSite *site, GError **error) {
     return (!site->reshapes || link_shape(site->link, &site->wanted, error)) &&
            link_count(site->link, &site->before, error);

@@ -15,6 +15,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LinkSite, link_site_free)
 
 /* For Command.network. Borrowed. */
 const char *link_site_network(const LinkSite *site);
+const char *link_site_address(const LinkSite *site);
 
 /* From one to the other, the link is as the block wants it. Only a run that COUNTS adds to the traffic. */
 bool link_site_begin_run(LinkSite *site, GError **error);

@@ -109,6 +109,10 @@ int placement_processors(const Placement *placement) {
     return placement->pinned ? CPU_COUNT(&placement->cpus) : machine_cpus();
 }
 
+const char *placement_address(const Placement *placement) {
+    return placement->site ? link_site_address(placement->site) : "127.0.0.1";
+}
+
 Command placement_command(const Placement *placement) {
     return (Command){.environment = (const char **)placement->environment,
                      .folder = placement->folder,

@@ -17,6 +17,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Placement, placement_free)
 
 /* How many processors its commands can use. */
 int placement_processors(const Placement *placement);
+/* Where others reach a server that it starts. */
+const char *placement_address(const Placement *placement);
 
 /* A command without arguments, which is valid as long as PLACEMENT. */
 Command placement_command(const Placement *placement);
