@@ -11,15 +11,15 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-pr
 DIALECT := -std=gnu17 -D_GNU_SOURCE -Iengine -DPERFNOTE_VERSION='"$(VERSION)"'
 # Each is asked of pkg-config once, and only when needed: `make demo` may first have to install it.
 INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(INCLUDES)
-LIBS = $(eval LIBS := $(shell pkg-config --libs $(LIBRARIES)) -lcmark-gfm-extensions -lcsv -liberty -lm -pthread)$(LIBS)
+LIBS = $(eval LIBS := $(shell pkg-config --libs $(LIBRARIES)) -lcmark-gfm-extensions -lcsv -lhttp_parser -liberty -lm -pthread)$(LIBS)
 COMPILE = $(CC) $(DIALECT) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 PROGRAM := $(OUT)/bin/perfnote
 ARCHIVE := $(OUT)/obj/engine.a
 PRELOADS := heap locks timer
-HELPERS := $(addprefix $(OUT)/libexec/perfnote/,launcher relay $(PRELOADS:=.so))
+HELPERS := $(addprefix $(OUT)/libexec/perfnote/,launcher generator relay $(PRELOADS:=.so))
 TEMPLATES := $(wildcard templates/*.*)
-SOURCES := $(filter-out engine/helpers/% engine/cli/main.c,$(wildcard engine/*/*.c))
+SOURCES := $(filter-out engine/helpers/% engine/%main.c,$(wildcard engine/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(OUT)/obj/%.o) $(OUT)/obj/templates.o
 
 .PHONY: all demo install uninstall clean
@@ -29,6 +29,8 @@ OBJECTS := $(SOURCES:%.c=$(OUT)/obj/%.o) $(OUT)/obj/templates.o
 all: $(PROGRAM) $(HELPERS)
 
 $(PROGRAM): $(OUT)/obj/engine/cli/main.o $(ARCHIVE)
+$(OUT)/libexec/perfnote/generator: $(OUT)/obj/engine/net/generator_main.o $(ARCHIVE)
+$(PROGRAM) $(OUT)/libexec/perfnote/generator:
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBS)
 

@@ -4,14 +4,14 @@
 
 #include <math.h>
 
-extern const Kind kind_c, kind_sh, kind_bench, kind_profile, kind_service, kind_stop, kind_link, kind_data,
-    kind_gnuplot, kind_calc, kind_check, kind_expect, kind_table, kind_chart, kind_flame, kind_scaling,
-    kind_question, kind_answer, kind_solution;
+extern const Kind kind_c, kind_sh, kind_bench, kind_profile, kind_service, kind_stop, kind_link, kind_load,
+    kind_data, kind_gnuplot, kind_calc, kind_check, kind_expect, kind_table, kind_chart, kind_flame,
+    kind_scaling, kind_question, kind_answer, kind_solution;
 
 const Kind *const kinds[] = {
-    &kind_c,     &kind_sh,      &kind_bench,    &kind_profile, &kind_service,  &kind_stop,  &kind_link,
-    &kind_data,  &kind_gnuplot, &kind_calc,     &kind_check,   &kind_expect,   &kind_table, &kind_chart,
-    &kind_flame, &kind_scaling, &kind_question, &kind_answer,  &kind_solution, NULL,
+    &kind_c,     &kind_sh,    &kind_bench,   &kind_profile,  &kind_service, &kind_stop,     &kind_link,
+    &kind_load,  &kind_data,  &kind_gnuplot, &kind_calc,     &kind_check,   &kind_expect,   &kind_table,
+    &kind_chart, &kind_flame, &kind_scaling, &kind_question, &kind_answer,  &kind_solution, NULL,
 };
 
 static const Option executing_options[] = {

@@ -8,6 +8,7 @@ typedef struct Block Block;
 typedef struct Outcome Outcome;
 typedef struct Execution Execution;
 typedef struct Display Display;
+typedef struct Plan Plan;
 
 typedef enum {
     ROLE_EXECUTES, /* runs code: `run` records its result, and nothing else may execute it */
@@ -37,6 +38,8 @@ typedef struct {
     bool (*compute)(Outcome *outcome, Scope *scope, GError **error);
     /* Values that its body takes from SCOPE, as text: when that changes, the block is stale. May be NULL. */
     char *(*rests_on)(const Outcome *outcome, const Scope *scope);
+    /* Fails if running it would take a permission that the command line has not given. May be NULL. */
+    bool (*admit)(const Outcome *outcome, const Plan *plan, GError **error);
     /* Fills in RESULT, as far as it gets. It may fail having set the state to RESULT_SKIPPED. */
     bool (*execute)(const Outcome *outcome, Execution *execution, Result *result, GError **error);
     /* Adds exhibits, whatever the outcome's state. It executes nothing, and trusts nothing in the result. */

@@ -4,14 +4,15 @@
 #include "blocks/block.h"
 #include "notebook/notebook.h"
 
-typedef struct {
+struct Plan {
     Notebook *notebook;
-    Notebook *answers;         /* from --answers, or NULL */
-    char *root;                /* only files under it may be put on a page */
-    Value *front;              /* the front matter's options */
-    GPtrArray *blocks;         /* in order; the notebook's, then those of ANSWERS */
-    Mistakes *answer_mistakes; /* these spoil only the answers that they are in */
-} Plan;
+    Notebook *answers;          /* from --answers, or NULL */
+    char *root;                 /* only files under it may be put on a page */
+    Value *front;               /* the front matter's options */
+    GPtrArray *blocks;          /* in order; the notebook's, then those of ANSWERS */
+    Mistakes *answer_mistakes;  /* these spoil only the answers that they are in */
+    char *const *allowed_hosts; /* borrowed: where else a load may go. NULL if only a page is wanted */
+};
 
 /* ANSWERS_PATH may be NULL. Returns NULL if a file cannot be read. Otherwise the plan may have mistakes, and
  * is then fit only for plan_check. */

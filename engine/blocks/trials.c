@@ -133,6 +133,10 @@ void trials_end_run(Trials *trials, Trial *trial, const Exit *exit) {
             watcher_at(trials, i)->instrument->end(watcher_at(trials, i)->state, trial, exit);
 }
 
+bool trials_is_counting(const Trials *trials) {
+    return trials->counting;
+}
+
 static bool run_in_place(Trials *trials, Trial *trial, GError **error) {
     if (!placement_begin_run(trial->placement, error))
         return false;

@@ -40,6 +40,8 @@ Value *trial_row_new(const Trial *trial);
 void trials_attach(Trials *trials, Trial *trial, pid_t launcher);
 void trials_begin_run(Trials *trials, Trial *trial);
 void trials_end_run(Trials *trials, Trial *trial, const Exit *exit);
+/* Whether the run in progress counts, and is no warm-up. */
+bool trials_is_counting(const Trials *trials);
 
 typedef struct {
     /* Runs TRIAL once, and adds to its readings. Those of a warm-up are dropped afterwards. */

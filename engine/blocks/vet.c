@@ -30,6 +30,10 @@ void plan_vet(const Plan *plan, const Value *params, Mistakes *mistakes) {
         g_autoptr(GError) error = NULL;
         subject_base(evaluation_outcome(evaluation, block), plan, &error);
         mistakes_take(list, block->fence->place, &error);
+        if (plan->allowed_hosts && block->kind && block->kind->admit &&
+            evaluation_outcome(evaluation, block)->state == OUTCOME_PENDING)
+            block->kind->admit(evaluation_outcome(evaluation, block), plan, &error);
+        mistakes_take(list, block->fence->place, &error);
         vet_prose(block->prose, plan, outcome->scope, list);
         vet_prose(block->figure_caption, plan, outcome->scope, list);
         vet_prose(block->table_caption, plan, outcome->scope, list);

@@ -12,5 +12,5 @@ const Subcommand command_check = {.name = "check",
                                   .fewest = 1,
                                   .most = ANY_NUMBER,
                                   .summary = "Report every mistake that can be found without running",
-                                  .flags = {notebook_flags},
+                                  .flags = {notebook_flags, reach_flags},
                                   .perform = perform};

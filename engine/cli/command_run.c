@@ -16,5 +16,5 @@ const Subcommand command_run = {.name = "run",
                                 .fewest = 1,
                                 .most = ANY_NUMBER,
                                 .summary = "Execute a notebook, record the results and write its page",
-                                .flags = {store_flags, notebook_flags, page_flags, run_flags},
+                                .flags = {store_flags, notebook_flags, page_flags, reach_flags, run_flags},
                                 .perform = perform};

@@ -10,6 +10,12 @@ const GOptionEntry notebook_flags[] = {
     {0},
 };
 
+const GOptionEntry reach_flags[] = {
+    {"allow-host", 0, 0, G_OPTION_ARG_STRING_ARRAY, &flags.allowed_hosts, "Let load blocks send to HOST",
+     "HOST"},
+    {0},
+};
+
 const GOptionEntry store_flags[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &flags.out, "Keep pages and records in DIR, not in out", "DIR"},
     {0},

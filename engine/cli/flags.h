@@ -6,7 +6,7 @@
 /* Text is NULL where the flag was not given. */
 typedef struct {
     char *out;
-    char **params;
+    char **params, **allowed_hosts;
     char *answers, *root;
     char *templates;
     gboolean solutions, strict, changed;
@@ -15,6 +15,7 @@ typedef struct {
 extern Flags flags;
 
 extern const GOptionEntry notebook_flags[]; /* how a notebook is read */
+extern const GOptionEntry reach_flags[];    /* what running it may reach */
 extern const GOptionEntry store_flags[];    /* where its records are */
 extern const GOptionEntry page_flags[];     /* how its page is made */
 

@@ -55,6 +55,9 @@ static void load(Job *job, const char *path, Mistakes *mistakes) {
         job->params =
             front_matter_params(job->plan->notebook->front_matter,
                                 job->record ? job->record->overrides : NULL, job->overrides, mistakes);
+        static char *const no_hosts[] = {NULL};
+        if (job->purpose == JOB_CHECK || job->purpose == JOB_RUN)
+            job->plan->allowed_hosts = flags.allowed_hosts ?: no_hosts;
         plan_vet(job->plan, job->params, mistakes);
         if (job->purpose == JOB_CHECK || job->purpose == JOB_RUN)
             plan_vet_files(job->plan, mistakes);
