@@ -62,6 +62,16 @@ for (const [answer, status] of [["exit 1", 0], ["kill -SEGV $$", 1]]) {
   });
 }
 
+test("a service on either host of a link has that host's address", (t) => {
+  const sandbox = withServer(
+    block("link wan"),
+    ...["client", "server"].map((host) => block(`service on_${host} on=wan.${host}`, "./server $PORT anywhere")),
+    block("sh there on=wan.client", 'cat <"/dev/tcp/$SERVER/$on_server_port"; echo "http://$CLIENT:$on_client_port"'),
+  );
+  if (sandbox.expect("perfnote run nb.md").stderr.includes("skipped")) return t.skip("namespaces are forbidden here");
+  assert.equal(sandbox.value("there.stdout"), `1\n${sandbox.value("on_client.url")}`);
+});
+
 test("a flood of log is cut to its head and tail", () => {
   const sandbox = withServer(block("service web", "seq 1000000 >&2; ./server $PORT"));
   sandbox.expect("perfnote run nb.md");

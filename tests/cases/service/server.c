@@ -1,4 +1,4 @@
-/* server PORT [daemon|once|stubborn]: answers each connection with how many it has seen, after some work. */
+/* server PORT [daemon|once|stubborn|anywhere]: does some work for each connection, and tells it its number. */
 #include <arpa/inet.h>
 #include <signal.h>
 #include <stdio.h>
@@ -30,6 +30,8 @@ int main(int argc, char **argv) {
     const char *manner = argc > 2 ? argv[2] : "";
     struct sockaddr_in address = {AF_INET, htons(atoi(argv[1])), {htonl(INADDR_LOOPBACK)}, {0}};
     int listener = socket(AF_INET, SOCK_STREAM, 0);
+    if (strcmp(manner, "anywhere") == 0)
+        address.sin_addr.s_addr = htonl(INADDR_ANY);
     if (strcmp(manner, "stubborn") == 0)
         signal(SIGTERM, SIG_IGN);
     if (bind(listener, (struct sockaddr *)&address, sizeof address) != 0 || listen(listener, 8) != 0) {
