@@ -33,17 +33,19 @@ static Multipliers multipliers_for(const FlameLayout *layout) {
                          multiplier(layout->whole_before, integers_before)};
 }
 
-/* Appends NUMBER and a comma. printf would take most of the time of a large graph. */
-static void append_integer(GString *json, int64_t number) {
-    if (number < 0)
-        g_string_append_c(json, '-');
-    char digits[20];
-    int count = 0;
-    for (uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number; rest || !count; rest /= 10)
-        digits[count++] = '0' + rest % 10;
-    for (; count > 0; count--)
-        g_string_append_c(json, digits[count - 1]);
-    g_string_append_c(json, ',');
+/* Appends up to FIELDS numbers, each with a comma. printf would take most of the time of a large graph. */
+static void append_integers(GString *json, const int64_t *numbers, int count) {
+    char text[FIELDS * sizeof "-9223372036854775808"], *end = text + sizeof text, *start = end;
+    for (int i = count - 1; i >= 0; i--) {
+        uint64_t rest = numbers[i] < 0 ? -(uint64_t)numbers[i] : (uint64_t)numbers[i];
+        *--start = ',';
+        do
+            *--start = (char)('0' + rest % 10);
+        while (rest /= 10);
+        if (numbers[i] < 0)
+            *--start = '-';
+    }
+    g_string_append_len(json, start, end - start);
 }
 
 static char *close_array(GString *json) {
@@ -68,10 +70,12 @@ static char *boxes_json(const FlameLayout *layout, Multipliers multipliers) {
                                          [SELF] = ceil(box->self * multipliers.now),
                                          [SAMPLES] = box->tally.samples,
                                          [BEFORE] = ceil(box->before * multipliers.before)};
-        for (int field = 0; field < fields; field++) {
-            append_integer(json, numbers[field] - previous[field]);
+        int64_t changes[FIELDS];
+        for (int field = 0; field < FIELDS; field++) {
+            changes[field] = numbers[field] - previous[field];
             previous[field] = numbers[field];
         }
+        append_integers(json, changes, fields);
     }
     return close_array(json);
 }
@@ -82,10 +86,10 @@ static char *functions_json(const FlameLayout *layout, Multipliers multipliers) 
     double whole = layout->whole.weight * multipliers.now;
     for (guint i = 0; i < layout->functions->len; i++) {
         const FlameFunction *function = &g_array_index(layout->functions, FlameFunction, i);
-        append_integer(json, function->frame);
-        append_integer(json, llround(function->self * whole));
-        append_integer(json, llround(function->total * whole));
-        append_integer(json, llround(function->self_before * layout->whole_before * multipliers.before));
+        const int64_t numbers[] = {
+            function->frame, llround(function->self * whole), llround(function->total * whole),
+            llround(function->self_before * layout->whole_before * multipliers.before)};
+        append_integers(json, numbers, G_N_ELEMENTS(numbers));
     }
     return close_array(json);
 }

@@ -107,6 +107,7 @@ static bool follows(const Profile *profile, uint32_t parent, uint32_t frame) {
 uint32_t profile_child(Profile *profile, uint32_t parent, uint32_t frame) {
     if (parent + 1 == profile->node_count)
         return append_node(profile, parent, frame);
+    __builtin_prefetch(&profile->branches[hash_node(parent, frame) & (profile->branch_capacity - 1)]);
     if (follows(profile, parent, frame))
         return parent + 1;
     if (profile->branch_count == profile->branch_capacity / 2)

@@ -9,7 +9,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { MEMO_SLOTS = 1 << 16, LINES_TO_RECOGNISE = 200 };
+enum { MEMO_SLOTS = 1 << 16, LINES_AT_ONCE = 32, LINES_TO_RECOGNISE = 200 };
 
 /* A newer entry replaces an older one. The 48 bits of the hash that do not choose the slot are all that tells
  * entries apart, so one miss in 2^48 is mistaken for a hit. */
@@ -176,12 +176,26 @@ static char *skip_tabbed_lines(char *at, const char *end) {
     return at;
 }
 
-/* The processor then waits for the memos of all these lines at once, and not for one after another. */
-static void prefetch_memos(const Folder *folder, char *at, const char *stop) {
-    for (char *newline; at < stop; at = newline + 1) {
-        newline = memchr(at, '\n', stop - at);
-        __builtin_prefetch(
-            &folder->lines[hash_of(folder, slice_between(at, newline), PROFILE_ROOT) % MEMO_SLOTS]);
+/* Takes the lines up to STOP, a few at a time. The processor then waits for all their memos at once, and not
+ * for one after another. */
+static void take_frames(Folder *folder, Input *input, const char *stop) {
+    while (input->next < stop) {
+        const Profile *profile = folder->profile;
+        Slice lines[LINES_AT_ONCE];
+        uint64_t hashes[LINES_AT_ONCE];
+        size_t count = 0, before = input->line;
+        for (; count < LINES_AT_ONCE && input->next < stop && input_line(input, &lines[count]); count++) {
+            hashes[count] = hash_of(folder, lines[count], PROFILE_ROOT);
+            __builtin_prefetch(&folder->lines[hashes[count] % MEMO_SLOTS]);
+        }
+        for (size_t i = 0; i < count; i++) {
+            const Memo *memo = &folder->lines[hashes[i] % MEMO_SLOTS];
+            input->line = before + 1 + i;
+            if (profile && folder->profile == profile && memo->hash == hashes[i])
+                push_frame(folder, memo->index);
+            else if (!read_line(folder, lines[i]))
+                input_reject(input, lines[i]);
+        }
     }
 }
 
@@ -200,10 +214,7 @@ static void take_callers(Folder *folder, Input *input) {
         input->line += memo->lines;
     } else {
         size_t unreadable = input->unreadable, first = input->line;
-        prefetch_memos(folder, input->next, stop);
-        for (Slice line; input->next < stop && input_line(input, &line);)
-            if (!read_line(folder, line))
-                input_reject(input, line);
+        take_frames(folder, input, stop);
         if (input->unreadable != unreadable || folder->depth != 1 + input->line - first)
             return;
         uint32_t node = stack_from_leaf(folder->profile, folder->base, folder->frames + 1, folder->depth - 1);
