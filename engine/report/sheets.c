@@ -9,6 +9,22 @@ bool exhibit_is_figure(const Exhibit *exhibit) {
     return exhibit->type > EXHIBIT_TABLE;
 }
 
+/* A map is shown as written, since its values may be swept variables. */
+static char *shown_option(const Setting *setting, const Value *value) {
+    if (setting->text && value->type != VALUE_QUANTITY)
+        return g_strdup(setting->text);
+    if (setting->type != SETTING_MAP)
+        return format_value(value);
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < setting->items->len; i++) {
+        const Setting *item = setting_item(setting, i);
+        const Value *field = value_get(value, item->key);
+        g_autofree char *shown = item->text || !field ? g_strdup(item->text ?: "") : format_value(field);
+        g_string_append_printf(text, "%s%s: %s", i ? ", " : "", item->key, shown);
+    }
+    return g_string_free(text, FALSE);
+}
+
 /* The options that bear on what was measured: "runs=20 cpus=0". */
 static char *measuring_options(const Outcome *outcome) {
     GString *text = g_string_new(NULL);
@@ -18,8 +34,7 @@ static char *measuring_options(const Outcome *outcome) {
         const Value *value = value_get(outcome->options, setting->key);
         if (!value || kind_find_option(outcome->block->kind, setting->key, NULL)->showing)
             continue;
-        bool as_written = setting->text && value->type != VALUE_QUANTITY;
-        g_autofree char *shown = as_written ? g_strdup(setting->text) : format_value(value);
+        g_autofree char *shown = shown_option(setting, value);
         g_string_append_printf(text, "%s%s=%s", text->len ? "  " : "", setting->key, shown);
     }
     return g_string_free(text, FALSE);
