@@ -98,8 +98,9 @@ static void show_profile(Display *display, const Profile *profile, const char *c
 static bool show_timeline(Display *display, const Value *timeline, const View *view, GError **error) {
     if (!view->series || !timeline || timeline->type != VALUE_TABLE || !table_width(timeline->table))
         return true;
-    Chart chart = {timeline->table,     "line",       table_name(timeline->table, 0), view->series,
-                   .y_label = "memory", .log = "none"};
+    Chart chart = {
+        timeline->table, "line", table_name(timeline->table, 0), view->series, .y_label = view->series_label,
+        .log = "none"};
     return display_chart(display, view->series_caption, &chart, error);
 }
 

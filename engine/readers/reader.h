@@ -15,7 +15,7 @@ typedef struct {
     const char *note;           /* on how such numbers come about */
     const char *const
         *series; /* columns of the field `timeline` to chart against its first; ends with NULL */
-    const char *series_caption;
+    const char *series_label, *series_caption;
 } View;
 
 typedef struct {

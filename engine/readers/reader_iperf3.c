@@ -77,10 +77,10 @@ static Value *read_timeline(const json_t *intervals) {
 static void set_tcp(Value *record, const json_t *end) {
     const json_t *streams = json_object_get(end, "streams");
     set_figure(record, "retransmits", number_of(json_object_get(end, "sum_sent"), "retransmits"), UNIT_NONE);
+    set_figure(record, "max_cwnd", across_streams(streams, "sender", "max_snd_cwnd").most, UNIT_BYTES);
     set_figure(record, "rtt", across_streams(streams, "sender", "mean_rtt").mean / 1e6, UNIT_SECONDS);
     set_figure(record, "min_rtt", across_streams(streams, "sender", "min_rtt").least / 1e6, UNIT_SECONDS);
     set_figure(record, "max_rtt", across_streams(streams, "sender", "max_rtt").most / 1e6, UNIT_SECONDS);
-    set_figure(record, "max_cwnd", across_streams(streams, "sender", "max_snd_cwnd").most, UNIT_BYTES);
     const char *congestion = json_string_value(json_object_get(end, "sender_tcp_congestion"));
     if (congestion)
         value_set(record, "congestion", value_text(congestion));
@@ -93,7 +93,7 @@ static void set_udp(Value *record, const json_t *sum) {
     value_set(record, "jitter", value_number(number_of(sum, "jitter_ms") / 1e3, UNIT_SECONDS));
 }
 
-/* NULL if the test has no totals. */
+/* NULL if the test has no totals. The chief figures come first, since a sweep shows only the first few. */
 static Value *read_totals(const json_t *test, const json_t *end) {
     const json_t *udp = json_object_get(end, "sum"), *sent = json_object_get(end, "sum_sent") ?: udp;
     const json_t *received = json_object_get(end, "sum_received");
@@ -104,6 +104,10 @@ static Value *read_totals(const json_t *test, const json_t *end) {
         return NULL;
     Value *record = value_record();
     value_set(record, "throughput", value_number(bytes_per_second(received) * arrived, UNIT_BITS_PER_SECOND));
+    if (udp)
+        set_udp(record, udp);
+    else
+        set_tcp(record, end);
     value_set(record, "send_rate", value_number(bytes_per_second(sent), UNIT_BITS_PER_SECOND));
     set_if_known(record, "reverse_throughput",
                  bytes_per_second(json_object_get(end, "sum_received_bidir_reverse")), UNIT_BITS_PER_SECOND);
@@ -111,10 +115,6 @@ static Value *read_totals(const json_t *test, const json_t *end) {
     value_set(record, "received", value_number(round(number_of(received, "bytes") * arrived), UNIT_BYTES));
     value_set(record, "duration", value_number(number_of(received, "end"), UNIT_SECONDS));
     value_set(record, "streams", value_number(number_of(test, "num_streams"), UNIT_NONE));
-    if (udp)
-        set_udp(record, udp);
-    else
-        set_tcp(record, end);
     const json_t *cpu = json_object_get(end, "cpu_utilization_percent");
     value_set(record, "client_cpu", value_number(number_of(cpu, "host_total") / 100, UNIT_PERCENT));
     value_set(record, "server_cpu", value_number(number_of(cpu, "remote_total") / 100, UNIT_PERCENT));
@@ -157,5 +157,5 @@ static const char *const series[] = {"throughput", NULL};
 
 const Reader reader_iperf3 = {"iperf3", "an iperf3 client's --json", recognise, read_test,
                               .view = {"The test as iperf3 reports it. Throughput is what the receiver got.",
-                                       shown, .series = series,
+                                       shown, .series = series, .series_label = "throughput",
                                        .series_caption = "Throughput in each interval, at the client."}};

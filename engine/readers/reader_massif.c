@@ -208,7 +208,7 @@ static Value *read_snapshots(Input *input, const Value *options, GError **error)
 const Reader reader_massif = {
     "massif", "valgrind --tool=massif's file", recognise, read_snapshots,
     .view = {"What was in use at the largest of Massif's detailed snapshots, by the stack that asked for it.",
-             .series = (const char *const[]){"heap", "total", NULL},
+             .series = (const char *const[]){"heap", "total", NULL}, .series_label = "memory",
              .series_caption =
                  "Memory at each of Massif's snapshots. The total adds the allocator's overhead, "
                  "and stacks if they were measured."}};
