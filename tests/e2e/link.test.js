@@ -95,6 +95,18 @@ test("on a bare link, commands keep their user, have a loopback, and may change 
   assert.match(sandbox.value("offload.stdout"), /generic-receive-offload: on/);
 });
 
+test("load reaches a service across a link", { skip }, () => {
+  const server = `http.createServer((_, reply) => reply.end()).listen(process.env.PORT)`;
+  const { number } = run(
+    "delay=30ms",
+    block("service web on=wan.server", `node -e '${server}'`),
+    block("load visits on=wan.client rate=20/s duration=0.5s runs=1", "#| link: {delay: 60ms}\nit: web"),
+  );
+  assert.equal(number("visits.it.errors"), 0);
+  assert.ok(number("visits.it.p50") >= 0.0599);
+  assert.ok(number("sum(visits.link.forwarded)") >= 20);
+});
+
 function membersOf(userNamespace) {
   return readdirSync("/proc").filter((pid) => {
     try {
