@@ -12,6 +12,7 @@ enum {
     EVENTS_AT_ONCE = 256,
     OTHER_DESCRIPTORS = 16,
     LONGEST_WAIT_NS = 10000000, /* before it looks whether the engine wants it to stop */
+    WAKE_EARLY_NS = 50000,
 };
 
 typedef struct {
@@ -24,11 +25,16 @@ typedef struct {
     Peer peer;
     Schedule schedule;
     int64_t start_ns;
+    int64_t spun_ns;    /* waited on the processor, which is no work */
     GQueue spare, busy; /* of Slot; those that are busy, in order of their deadlines */
 } Pool;
 
+static int64_t elapsed_ns(const Pool *pool) {
+    return clock_now_ns() - pool->start_ns;
+}
+
 static void tick(Pool *pool) {
-    schedule_advance(&pool->schedule, clock_now_ns() - pool->start_ns, pool->spare.length);
+    schedule_advance(&pool->schedule, elapsed_ns(pool), pool->spare.length);
 }
 
 static void release(Pool *pool, Slot *slot) {
@@ -77,6 +83,23 @@ static int64_t next_duty_ns(Pool *pool) {
     return MIN(request_ns, oldest ? oldest->deadline_ns : INT64_MAX);
 }
 
+/* Waking from a timer takes about as long as a reply on loopback, and would count as latency. So it wakes
+ * early and spins; but only with nothing in flight, when the server has no use for the processor. */
+static int await_duty(Pool *pool, struct epoll_event *events, int64_t duty_ns) {
+    int64_t wait_ns = duty_ns - elapsed_ns(pool);
+    if (pool->busy.length || wait_ns <= 0)
+        return await_events(pool, events, wait_ns);
+    if (wait_ns > WAKE_EARLY_NS)
+        return await_events(pool, events, wait_ns - WAKE_EARLY_NS);
+    int count = await_events(pool, events, 0);
+    if (count)
+        return count;
+    pool->spun_ns += wait_ns;
+    while (elapsed_ns(pool) < duty_ns)
+        continue;
+    return 0;
+}
+
 static void handle(Pool *pool, const struct epoll_event *event) {
     Slot *slot = event->data.ptr;
     if (slot->connection.fd < 0) /* closed since the event was reported */
@@ -92,7 +115,7 @@ static void generate(Pool *pool) {
     struct epoll_event events[EVENTS_AT_ONCE];
     pool->start_ns = clock_now_ns();
     for (int64_t duty_ns = 0; duty_ns != INT64_MAX; duty_ns = next_duty_ns(pool)) {
-        int count = await_events(pool, events, duty_ns - (clock_now_ns() - pool->start_ns));
+        int count = await_duty(pool, events, duty_ns);
         for (int i = 0; i < count; i++) {
             handle(pool, &events[i]);
             send_due(pool);
@@ -163,7 +186,7 @@ static bool run_pool(Pool *pool, GError **error) {
         return false;
     double before_s = cpu_used_s();
     generate(pool);
-    sheet->tally.cpu_s = cpu_used_s() - before_s;
+    sheet->tally.cpu_s = MAX(0, cpu_used_s() - before_s - (double)pool->spun_ns / 1e9);
     sheet->tally.elapsed_s = clock_since_s(pool->start_ns);
     return true;
 }
