@@ -21,9 +21,8 @@ test("a freeze of 1 s in 4 shows in the percentiles, and Little's law holds", ()
   sandbox.expect("perfnote run nb.md");
   const [requests, errors, p90, p99, max] = numbers(sandbox, "l.web", "requests", "errors", "p90", "p99", "max");
   assert.deepEqual([requests, errors], [4000, 0]);
-  // A busy machine thaws slowly: what the mock adds to its freeze is not the generator's error.
+  // A busy machine lengthens the freeze, so the upper bounds are held on a simulated clock, in load_test.c.
   assert.ok(p90 > 0.54 && p99 > 0.864 && max > 0.9, `${p90}, ${p99}, ${max}`);
-  assert.ok(p90 < max && p99 <= max);
   near(...numbers(sandbox, "l.web", "in_flight", "little"), 0.1);
   assert.equal(sandbox.value("sum(l.latencies.count)").value, 4000);
   assert.match(sandbox.pageText(), /Little's law holds/);
@@ -119,6 +118,19 @@ test("a load is a partner or a companion", () => {
   assert.match(sandbox.value("beside.stdout"), /here/);
   const [requests, errors] = numbers(sandbox, "second.web", "requests", "errors");
   assert.ok(requests > 0 && requests < 10_000 && errors === 0, `${requests}, ${errors}`);
+});
+
+test("a load crosses a link, whose round trip is in its latency", (t) => {
+  const sandbox = new Sandbox({
+    "nb.md":
+      block("link wan delay=40ms") +
+      block("service web on=wan.server", `ADDRESS=$SERVER ${process.execPath} "$HOME/mock.mjs"`) +
+      block("load l on=wan.client rate=100/s duration=0.3s patience=20s", "web: web"),
+  }).copy("tests/subjects/mock_http.js", "mock.mjs");
+  if (sandbox.shell("unshare -rn true").status) return t.skip("there are no network namespaces");
+  sandbox.expect("perfnote run nb.md");
+  const [replies, p50] = numbers(sandbox, "l.web", "status_2xx", "p50");
+  assert.ok(replies === 30 && p50 >= 0.04, `${replies}, ${p50}`);
 });
 
 test("an interrupt ends a load, and the page is written", { timeout: 60_000 }, async (t) => {

@@ -1,4 +1,4 @@
-// An HTTP server on 127.0.0.1:$PORT that behaves, or misbehaves, as the path of each request says.
+// An HTTP server on $PORT of loopback, or of $ADDRESS, that behaves, or misbehaves, as the path of each request says.
 import { appendFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -60,4 +60,4 @@ createServer({ noDelay: true }, (socket) => {
     behaviours[request.split(/[ ?]/, 2)[1]](socket, request);
     request = "";
   });
-}).listen(Number(process.env.PORT), "127.0.0.1");
+}).listen(Number(process.env.PORT), process.env.ADDRESS ?? "127.0.0.1");
