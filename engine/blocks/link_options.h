@@ -2,7 +2,7 @@
 #pragma once
 
 #include "blocks/option.h"
-#include "helpers/relay.h"
+#include "net/link.h"
 
 extern const Option link_shape_options[];
 

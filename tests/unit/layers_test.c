@@ -23,13 +23,15 @@ static int line_of(const char *folder) {
     return -1;
 }
 
-/* helpers/ stands apart: it includes no other folder, and only its protocols with os/ and profile/ are included. */
+/* helpers/ stands apart: it includes no other folder, and each of its protocols is included by one. */
 static bool may_include(const char *folder, const char *header) {
     g_autofree char *target = g_path_get_dirname(header);
     if (g_str_equal(target, folder) || g_str_equal(target, "."))
         return true;
     if (g_str_equal(header, "helpers/launcher.h"))
         return g_str_equal(folder, "os");
+    if (g_str_equal(header, "helpers/relay.h"))
+        return g_str_equal(folder, "net");
     if (g_str_equal(header, "helpers/arena.h"))
         return g_str_equal(folder, "profile");
     return line_of(folder) >= 0 && line_of(target) > line_of(folder);
