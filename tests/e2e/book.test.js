@@ -11,6 +11,7 @@ const small = {
   "02-memory.md": "-P entries=10000 -P mebibytes=8 -P steps=100000 -P runs=5",
   "03-locks.md": "-P adds=100000 -P traced_adds=50000 -P runs=5",
   "04-network.md": "-P length=--bytes=256K -P round_trip=4ms -P runs=1",
+  "05-epoll-io-uring.md": "-P span=40ms -P runs=2 -P freeze=50ms -P crowd=200",
   "06-method.md": "-P seconds=0.5 -P glance=0.03 -P mebibytes=20",
   "08-caches-and-branches.md": "-P size=200 -P model_size=136 -P steps=100000 -P largest=32768 -P power=128 -P visits=1048576",
   "09-flame-graphs.md": "-P invoices=45 -P runs=2",
