@@ -16,8 +16,8 @@ static void add_exact(Column *values, const Value *item) {
 /* NULL if ITEM is a word, as in [quick, merge]. A subject of that name does not make it an expression. */
 static Value *item_value(const Setting *item, const Scope *scope, GError **error) {
     g_autoptr(Value) value = expression_value(item->text, item->place, scope, error);
-    if (!value || !text_is_identifier(item->text) || value->type == VALUE_QUANTITY ||
-        (value->type == VALUE_UNAVAILABLE && value->unavailable.has_unit))
+    if (!value || !text_is_identifier(item->text) || expression_is_keyword(item->text) ||
+        value->type == VALUE_QUANTITY || (value->type == VALUE_UNAVAILABLE && value->unavailable.has_unit))
         return g_steal_pointer(&value);
     return NULL;
 }
