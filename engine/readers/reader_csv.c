@@ -74,7 +74,7 @@ static size_t find_headings(const Shape *shapes, size_t count, size_t least_fill
 }
 
 static Dialect try_separator(const char *head, char separator) {
-    Shape shapes[ROWS_SAMPLED];
+    Shape shapes[ROWS_SAMPLED] = {0};
     size_t count = sample_shapes(head, separator, shapes);
     size_t headings = find_headings(shapes, count, separator == NO_SEPARATOR ? 1 : 2);
     Dialect dialect = {separator, .heading_line = headings < count ? shapes[headings].line : 0};
