@@ -23,7 +23,7 @@ static Outcome *outcome_new(const Block *block, const Evaluation *evaluation) {
     Outcome *outcome = g_new(Outcome, 1);
     *outcome = (Outcome){block, scope, .state = OUTCOME_FAILED, .mistakes = mistakes_new()};
     if (block->kind) {
-        outcome->points = sweep_points(block, evaluation->scope, outcome->mistakes);
+        outcome->points = sweep_points(block, scope, outcome->mistakes);
         outcome->options = value_ref(point_at(outcome->points, 0)->options);
         placement_check(outcome);
         link_site_check(evaluation, outcome);
