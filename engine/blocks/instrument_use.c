@@ -34,7 +34,7 @@ static void begin(void *state, Trial *trial) {
     Watching *watching = state;
     if (!watching->sampler)
         watching->sampler = use_start();
-    use_begin_run(watching->sampler, watching->launchers[trial->index]);
+    use_begin_run(watching->sampler, trial->judged ?: watching->launchers[trial->index]);
 }
 
 static void end(void *state, Trial *trial, const Exit *exit) {

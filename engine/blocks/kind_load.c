@@ -1,5 +1,6 @@
 /* {load}: sends HTTP requests to servers, and measures their throughput and latency. */
 #include "blocks/instrument.h"
+#include "blocks/kind_service.h"
 #include "blocks/load_target.h"
 #include "blocks/load_view.h"
 #include "net/load.h"
@@ -32,6 +33,7 @@ static Value *stand_in_columns(void) {
     for (size_t i = 0; i < value_field_count(record); i++)
         value_set(columns, value_field(record, i)->name,
                   value_pending(value_field(record, i)->value->quantity.unit));
+    value_set(columns, "service_cpu", value_pending(UNIT_SECONDS));
     return columns;
 }
 
@@ -79,6 +81,7 @@ typedef struct {
     LoadOrder order;
     GString *request;
     Process *generator;
+    const char *service; /* the name of its target, or NULL */
     Histogram *latencies;
     uint64_t statuses[STATUS_CODES];
 } Job;
@@ -125,14 +128,32 @@ static bool prepare(const Loading *loading, const Trial *trial, Job *job, GError
                              .keep_alive = request.keep_alive,
                              .head = g_str_equal(request.method, "HEAD")};
     g_strlcpy(job->order.host, target->host, sizeof job->order.host);
+    job->service = load_target_service(trial->line->text, loading->execution->plan);
     job->latencies = g_new0(Histogram, 1);
     job->generator = load_prepare(loading->load, placement_command(trial->placement), error);
     return job->generator;
 }
 
+/* What the job's service has used since its CPU time was BEFORE_S, for each of the requests. */
+static Value *service_cpu(const Loading *loading, const Job *job, double before_s, double requests) {
+    const Service *service = job->service ? service_find(loading->execution, job->service, NULL) : NULL;
+    if (service)
+        return value_number((service_cpu_s(service) - before_s) / requests, UNIT_SECONDS);
+    return value_unavailable_in(UNIT_SECONDS, CAUSE_UNMEASURED,
+                                job->service ? "the service ended during the run"
+                                             : "the target is not the name of a service");
+}
+
 static bool run_once(Trials *trials, Trial *trial, void *data, GError **error) {
     Loading *loading = data;
     Job *job = &g_array_index(loading->jobs, Job, trial->index);
+    const Service *service = job->service ? service_find(loading->execution, job->service, error) : NULL;
+    if (job->service && !service) {
+        g_prefix_error(error, "cannot be loaded: ");
+        return false;
+    }
+    trial->judged = service ? service_launcher(service) : 0;
+    double cpu_before_s = service ? service_cpu_s(service) : 0;
     trials_begin_run(trials, trial);
     const LoadTally *tally = load_run(loading->load, job->generator, &job->order, job->request,
                                       loading->execution->deadline_ns, error);
@@ -147,6 +168,8 @@ static bool run_once(Trials *trials, Trial *trial, void *data, GError **error) {
     if (*tally->first_fault && !value_get(loading->result->details, LOAD_FIRST_FAULT))
         value_set(loading->result->details, LOAD_FIRST_FAULT, value_text(tally->first_fault));
     g_autoptr(Value) record = load_tally_record(tally);
+    value_set(record, "service_cpu",
+              service_cpu(loading, job, cpu_before_s, value_get_number(record, "requests")));
     return readings_add_record(trial->readings, record, error);
 }
 

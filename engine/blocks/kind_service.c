@@ -13,8 +13,6 @@
 
 #include <math.h>
 
-extern const Kind kind_service;
-
 static const Option options[] = {
     {"port", OPTION_COUNT, "the port of a server that cannot take $PORT", .least = 1, .most = 65535},
     {"startup", OPTION_QUANTITY, "how long it may take to listen", "20s", .showing = true,

@@ -4,9 +4,11 @@
 #include "blocks/execution.h"
 #include "net/service.h"
 
+extern const Kind kind_service;
+
 /* For a kind's compute: fails unless a service called NAME stands above. */
 bool service_check_name(const Scope *scope, const char *name, GError **error);
-/* The service called NAME. Fails unless it is running. Borrowed, until the end of the block. */
+/* The service called NAME. Fails unless it is running. Borrowed, until the next wait. */
 Service *service_find(const Execution *execution, const char *name, GError **error);
 /* Stops the service called NAME, if it is running, and completes its result. */
 void service_conclude(const Execution *execution, const char *name);

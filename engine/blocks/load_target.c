@@ -1,5 +1,7 @@
 #include "blocks/load_target.h"
 
+#include "blocks/kind_service.h"
+
 #include <string.h>
 
 static bool names_service(const char *text) {
@@ -11,7 +13,7 @@ static bool is_literal_url(const char *text) {
 }
 
 /* The URL of the service that TEXT starts with, which may be unavailable. Borrowed. */
-static const Value *service_url(const char *text, const Scope *scope, GError **error) {
+static const Value *url_of_service(const char *text, const Scope *scope, GError **error) {
     g_autofree char *name = g_strdelimit(g_strndup(text, strcspn(text, "/?")), "-", '_');
     const Value *service = scope_find(scope, name, strpbrk(name, ":.") ? NULL : error);
     const Value *url = service ? value_get(service, "url") : NULL;
@@ -25,9 +27,23 @@ static const Value *service_url(const char *text, const Scope *scope, GError **e
 
 bool load_target_check(const char *text, const Scope *scope, GError **error) {
     if (names_service(text))
-        return service_url(text, scope, error);
+        return url_of_service(text, scope, error);
     g_autoptr(HttpTarget) target = is_literal_url(text) ? http_target_parse(text, error) : NULL;
     return target || !is_literal_url(text);
+}
+
+const char *load_target_service(const char *text, const Plan *plan) {
+    const char *start = text + strspn(text, "${");
+    g_autofree char *word = g_strdelimit(g_strndup(start, strcspn(start, "/?}")), "-", '_');
+    for (size_t i = 0; i < plan->blocks->len; i++) {
+        const Block *block = plan_block(plan, i);
+        if (block->kind != &kind_service)
+            continue;
+        g_autofree char *spelled = g_strconcat(block->value_name, start == text ? "" : "_url", NULL);
+        if (g_str_equal(word, spelled))
+            return block->name;
+    }
+    return NULL;
 }
 
 static bool is_allowed(const HttpTarget *target, const Value *options, const Plan *plan, GError **error) {
@@ -71,7 +87,7 @@ static char *expand(const char *text, const char *const *environment, GError **e
 static char *spell_out(const char *text, const Scope *scope, Result *result, GError **error) {
     if (!names_service(text))
         return g_strdup(text);
-    const Value *url = service_url(text, scope, error);
+    const Value *url = url_of_service(text, scope, error);
     if (url && url->type == VALUE_UNAVAILABLE) {
         result->state = RESULT_SKIPPED;
         fail(error, "its service is unavailable: %s", url->unavailable.reason);

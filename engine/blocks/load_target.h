@@ -9,6 +9,9 @@ bool load_target_check(const char *text, const Scope *scope, GError **error);
 /* Fails if it is known without running that the command line does not allow TEXT. OPTIONS are the block's. */
 bool load_target_admit(const char *text, const Value *options, const Plan *plan, GError **error);
 
+/* The name of the service that TEXT starts with, as NAME or as $NAME_url; or NULL. Borrowed from PLAN. */
+const char *load_target_service(const char *text, const Plan *plan);
+
 /* TRIAL's target, if it is allowed. May fail with RESULT's state set to skipped. */
 HttpTarget *load_target_resolve(const Trial *trial, const Execution *execution, Result *result,
                                 GError **error);

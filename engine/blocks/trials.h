@@ -19,6 +19,7 @@ typedef struct {
     char *title;          /* "fast, threads=4" */
     Placement *placement;
     Readings *readings;
+    pid_t judged; /* unless 0, `use` judges the processes under this launcher, and not the trial's own */
 } Trial;
 
 typedef struct Trials Trials;

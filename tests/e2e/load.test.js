@@ -82,7 +82,7 @@ test("a load that cannot work says why", () => {
     block("load error=true duration=0.1s", "web/garbage"),
     block("load error=true connections=400", "web"),
     block("stop web"),
-    block("load error=true", "web"),
+    block("load error=true", "http://127.0.0.1:$web_port/"),
   );
   sandbox.expect("ulimit -n 300; perfnote run nb.md");
   const causes = /no HTTP reply to any.*needs 416 descriptors, and the hard limit is 300.*could not connect.*Connection refused/s;

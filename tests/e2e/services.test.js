@@ -111,6 +111,24 @@ test("a profile of a daemon sees its worker, and a stopped service cannot be pro
   assert.ok(sandbox.value("total(wall)").value > 0.4);
 });
 
+test("a load reports the service's processor time for each request, and judges the service", () => {
+  const options = "rate=40/s duration=0.4s connections=1 patience=60s";
+  const sandbox = withServer(
+    block("service web", "./server $PORT http"),
+    block(`load l ${options} use=true`, "named: web\nspelled: $web_url/"),
+    block("load other rate=10/s duration=0.1s patience=60s", "url: http://127.0.0.1:$web_port/"),
+    block("stop web"),
+    block("load late", "named: web"),
+  );
+  assert.match(sandbox.expect("perfnote run nb.md", 1).stderr, /the service web has already ended/);
+  for (const row of ["named", "spelled"]) {
+    const seconds = sandbox.value(`l.${row}.service_cpu`).value;
+    assert.ok(seconds >= 0.05 && seconds < 0.075, `${seconds} s, for work of 50 ms`);
+  }
+  assert.match(sandbox.value("l.use.verdict"), /CPU/);
+  assert.match(sandbox.shell("perfnote eval nb.md other.url.service_cpu").stderr, /not the name of a service/);
+});
+
 test("--changed keeps a measurement of a service, which then gives no totals", () => {
   const blocks = [block("service web", "./server $PORT"), block("bench speed runs=1 warmup=0", `a: ${visit}`)];
   const sandbox = withServer(...blocks);

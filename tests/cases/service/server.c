@@ -1,4 +1,4 @@
-/* server PORT [daemon|once|stubborn|anywhere]: does some work for each connection, and tells it its number. */
+/* server PORT [daemon|once|stubborn|anywhere|http]: works for each connection, and tells it its number. */
 #include <arpa/inet.h>
 #include <signal.h>
 #include <stdio.h>
@@ -46,6 +46,8 @@ int main(int argc, char **argv) {
             ballast = memset(malloc(BALLAST_BYTES), 1, BALLAST_BYTES);
         work();
         printf("served visitor %d\n", count);
+        if (strcmp(manner, "http") == 0 && read(client, ballast, BALLAST_BYTES) > 0)
+            dprintf(client, "HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n");
         dprintf(client, "%d\n", count);
         close(client);
         if (strcmp(manner, "once") == 0)
