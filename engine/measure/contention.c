@@ -1,9 +1,11 @@
 #include "measure/contention.h"
 
 #include "os/file.h"
+#include "os/lineage.h"
 
 #include <math.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 /* The kernel counts in ticks of 10 ms. */
@@ -16,6 +18,20 @@ static double used_s(int who) {
            (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
+/* Services and the relays of links are part of the experiment. */
+static double used_by_running_s(void) {
+    g_autoptr(GArray) pids = descendants_of(getpid());
+    double total_s = 0;
+    for (size_t i = 0; i < pids->len; i++) {
+        clockid_t clock;
+        struct timespec used;
+        if (clock_getcpuclockid(g_array_index(pids, pid_t, i), &clock) == 0 &&
+            clock_gettime(clock, &used) == 0)
+            total_s += (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+    }
+    return total_s;
+}
+
 /* Interrupts count as neither busy nor idle, since the subject may be their cause. */
 Contention contention_now(void) {
     enum { USER, NICE, SYSTEM, IDLE, IOWAIT, IRQ, SOFTIRQ, STEAL };
@@ -24,7 +40,8 @@ Contention contention_now(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(times_s); i++)
         times_s[i] = kernel_number(stat, "cpu ", i) / (double)sysconf(_SC_CLK_TCK);
     return (Contention){times_s[USER] + times_s[NICE] + times_s[SYSTEM] + times_s[STEAL],
-                        times_s[IDLE] + times_s[IOWAIT], used_s(RUSAGE_SELF) + used_s(RUSAGE_CHILDREN)};
+                        times_s[IDLE] + times_s[IOWAIT],
+                        used_s(RUSAGE_SELF) + used_s(RUSAGE_CHILDREN) + used_by_running_s()};
 }
 
 double contention_between(Contention before, Contention after) {

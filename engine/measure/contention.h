@@ -1,7 +1,7 @@
 /* How much of the machine other programs use while the engine measures. */
 #pragma once
 
-/* Processor time so far. The engine's own includes that of the processes that it has freed. */
+/* Processor time so far. The engine's own includes that of the processes that it started. */
 typedef struct {
     double busy_s, idle_s, own_s;
 } Contention;

@@ -17,6 +17,8 @@ static void value_clear(void *data) {
     } else if (value->type == VALUE_QUANTITY) {
         g_clear_pointer(&value->quantity.runs, g_array_unref);
         g_free(value->quantity.replicates);
+    } else if (value->type == VALUE_TRUTH) {
+        g_free(value->truth.remark);
     } else if (value->type == VALUE_TEXT) {
         g_free(value->text);
     } else if (value->type == VALUE_LIST) {
@@ -65,7 +67,7 @@ Value *value_text(const char *text) {
 }
 
 Value *value_truth(Verdict verdict, const char *remark) {
-    return value_new((Value){VALUE_TRUTH, .truth = {verdict, g_intern_string(remark)}});
+    return value_new((Value){VALUE_TRUTH, .truth = {verdict, g_strdup(remark)}});
 }
 
 Value *value_instant(double seconds) {

@@ -50,7 +50,7 @@ typedef enum { VERDICT_FAILS, VERDICT_HOLDS, VERDICT_INCONCLUSIVE } Verdict;
 
 typedef struct {
     Verdict verdict;
-    const char *remark; /* interned or NULL: why it is inconclusive, or what it lacks */
+    char *remark; /* why it is inconclusive, or what it lacks; or NULL */
 } Truth;
 
 typedef struct Value {
