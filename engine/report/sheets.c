@@ -9,9 +9,9 @@ bool exhibit_is_figure(const Exhibit *exhibit) {
     return exhibit->type > EXHIBIT_TABLE;
 }
 
-/* A map is shown as written, since its values may be swept variables. */
-static char *shown_option(const Setting *setting, const Value *value) {
-    if (setting->text && value->type != VALUE_QUANTITY)
+/* What may rest on a swept variable is shown as written. */
+static char *shown_option(const Setting *setting, const Value *value, bool swept) {
+    if (setting->text && (swept || value->type != VALUE_QUANTITY))
         return g_strdup(setting->text);
     if (setting->type != SETTING_MAP)
         return format_value(value);
@@ -34,7 +34,7 @@ static char *measuring_options(const Outcome *outcome) {
         const Value *value = value_get(outcome->options, setting->key);
         if (!value || kind_find_option(outcome->block->kind, setting->key, NULL)->showing)
             continue;
-        g_autofree char *shown = shown_option(setting, value);
+        g_autofree char *shown = shown_option(setting, value, setting_get(given, "sweep") != NULL);
         g_string_append_printf(text, "%s%s=%s", text->len ? "  " : "", setting->key, shown);
     }
     return g_string_free(text, FALSE);
