@@ -116,7 +116,7 @@ test("a load reports the service's processor time for each request, and judges t
   const sandbox = withServer(
     block("service web", "./server $PORT http"),
     block(`load l ${options} use=true`, "named: web\nspelled: $web_url/"),
-    block("load other rate=10/s duration=0.1s patience=60s", "url: http://127.0.0.1:$web_port/"),
+    block("load other rate=10/s duration=0.1s connections=1 patience=60s", "url: http://127.0.0.1:$web_port/"),
     block("stop web"),
     block("load late", "named: web"),
   );
