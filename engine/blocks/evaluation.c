@@ -5,6 +5,7 @@
 #include "blocks/link_site.h"
 #include "blocks/placement.h"
 #include "calc/expression.h"
+#include "model/zone.h"
 #include "os/file.h"
 
 #include <string.h>
@@ -235,6 +236,7 @@ Evaluation *evaluation_new(const Plan *plan, const Value *params, ResultSource s
     Evaluation *evaluation = g_new(Evaluation, 1);
     *evaluation = (Evaluation){plan, value_ref(params), scope_new(NULL),
                                .outcomes = g_ptr_array_new_with_free_func(outcome_free)};
+    zone_show(value_get_text(plan->front, "zone"));
     evaluation->teachers_scope = scope_new(evaluation->scope);
     scope_set(evaluation->scope, "params", value_ref(params));
     for (size_t i = 0; i < value_field_count(params); i++)

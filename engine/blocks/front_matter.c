@@ -6,6 +6,7 @@
 #include "calc/expression.h"
 #include "model/format.h"
 #include "model/table.h"
+#include "model/zone.h"
 
 #include <math.h>
 
@@ -16,6 +17,7 @@ const Option front_matter_options[] = {
     {"id", OPTION_TEXT, .summary = "the author's student number"},
     {"date", OPTION_TEXT, .summary = "shown instead of the date of the run"},
     {"lang", OPTION_TEXT, "the language of the prose", .fallback = "en"},
+    {"zone", OPTION_TEXT, "the time zone in which instants are shown", .fallback = "UTC"},
     {"toc", OPTION_TRUTH, "whether the page has a table of contents", .fallback = "true"},
     {"number-sections", OPTION_TRUTH, "whether sections are numbered", .fallback = "true"},
     {"files", OPTION_FILES, .summary = "files and folders to copy into the work folder"},
@@ -55,10 +57,20 @@ static void check_defaults(const Setting *defaults, Mistakes *mistakes) {
     }
 }
 
+static void check_zone(const Setting *setting, Mistakes *mistakes) {
+    if (!setting || !setting->text)
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GTimeZone) zone = zone_named(setting->text, &error);
+    if (!zone)
+        mistakes_take(mistakes, setting->place, &error);
+}
+
 Value *front_matter_read(const Setting *front_matter, Mistakes *mistakes) {
     for (size_t i = 0; i < front_matter->items->len; i++)
         check_key(setting_item(front_matter, i), mistakes);
     check_defaults(get_map(front_matter, "execute", mistakes), mistakes);
+    check_zone(setting_get(front_matter, "zone"), mistakes);
     g_autoptr(Scope) nothing = scope_new(NULL);
     Value *options = value_record();
     for (const Option *option = front_matter_options; option->name; option++)
@@ -145,6 +157,10 @@ char *value_for_environment(const Value *value) {
     if (value->type == VALUE_QUANTITY) {
         double number = value->quantity.number;
         return g_strdup_printf(number == round(number) ? "%.0f" : "%.15g", number);
+    }
+    if (value->type == VALUE_INSTANT) {
+        g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+        return format_instant_in(value->instant_s, utc);
     }
     if (value->type != VALUE_LIST)
         return format_value(value);

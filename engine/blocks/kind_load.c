@@ -4,6 +4,7 @@
 #include "blocks/load_target.h"
 #include "blocks/load_view.h"
 #include "net/load.h"
+#include "os/clock.h"
 
 #include <math.h>
 
@@ -21,6 +22,9 @@ static const Option options[] = {
      .unit = {.time = 1}, .least = 1e-3, .most = 3600},
     {0},
 };
+
+/* What a load gives besides its rows. */
+static const char *const fields[] = {LOAD_LATENCIES, LOAD_STATUSES, "began", "ended", NULL};
 
 static Value *stand_in_columns(void) {
     g_autofree LoadTally *tally = g_new0(LoadTally, 1);
@@ -53,16 +57,16 @@ static bool compute(Outcome *outcome, Scope *scope, GError **error) {
         return false;
     for (guint i = 0; i < lines->len; i++) {
         const Labelled *line = &g_array_index(lines, Labelled, i);
-        if (g_str_equal(line->label, LOAD_LATENCIES) || g_str_equal(line->label, LOAD_STATUSES))
+        if (g_strv_contains(fields, line->label))
             return fail_at(error, block_line_place(outcome->block, line->line),
-                           "\"%s\" is a table that a load gives, so it cannot be a label", line->label);
+                           "\"%s\" is a value that a load gives, so it cannot be a label", line->label);
         if (!load_target_check(line->text, scope, error))
             return error_locate(error, block_line_place(outcome->block, line->line));
     }
     if (!trials_stand_in(outcome, lines, columns, error))
         return false;
-    value_set(outcome->value, LOAD_LATENCIES, value_unavailable(CAUSE_PENDING, "it has not run"));
-    value_set(outcome->value, LOAD_STATUSES, value_unavailable(CAUSE_PENDING, "it has not run"));
+    for (const char *const *field = fields; *field; field++)
+        value_set(outcome->value, *field, value_unavailable(CAUSE_PENDING, "it has not run"));
     return true;
 }
 
@@ -222,8 +226,11 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
             return false;
         trials_attach(trials, trials_at(trials, i), process_launcher(job->generator));
     }
+    double began_s = clock_date_s();
     if (!trials_run(trials, &(TrialMethod){run_once, &loading, .runs = 1}, error))
         return false;
+    value_set(result->value, "began", value_instant(began_s));
+    value_set(result->value, "ended", value_instant(clock_date_s()));
     store_counts(trials, &loading);
     return true;
 }

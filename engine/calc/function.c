@@ -5,8 +5,8 @@
 #include "calc/packed.h"
 #include "calc/syntax.h"
 
-static const Function *const families[] = {law_functions, stack_functions, summary_functions,
-                                           number_functions, table_functions};
+static const Function *const families[] = {law_functions,    stack_functions, summary_functions,
+                                           number_functions, table_functions, time_functions};
 
 static const struct {
     ValueType type;
@@ -16,6 +16,7 @@ static const struct {
     [TAKES_PLAIN] = {VALUE_QUANTITY, "a plain number"},
     [TAKES_TIME] = {VALUE_QUANTITY, "a time, such as 50 ms"},
     [TAKES_RATE] = {VALUE_QUANTITY, "a rate, such as 200/s"},
+    [TAKES_INSTANT] = {VALUE_INSTANT, "an instant, such as instant(\"2027-01-02 14:05\")"},
     [TAKES_TEXT] = {VALUE_TEXT, "text in quotes"},
     [TAKES_TABLE] = {VALUE_TABLE, "a table"},
     [TAKES_PROFILE] = {VALUE_PROFILE, "a profile"},
@@ -117,7 +118,7 @@ static bool suits(Takes takes, const Value *value) {
     if (!operand_may_be(value, takings[takes].type))
         return false;
     Unit unit;
-    if (takes == TAKES_QUANTITY || !operand_unit(value, &unit))
+    if (takes == TAKES_QUANTITY || takes == TAKES_INSTANT || !operand_unit(value, &unit))
         return true;
     return takes == TAKES_RATE ? unit.time == -1
                                : unit_same_dimension(unit, takes == TAKES_TIME ? UNIT_SECONDS : UNIT_NONE);

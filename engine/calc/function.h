@@ -11,6 +11,7 @@ typedef enum {
     TAKES_PLAIN,
     TAKES_TIME,
     TAKES_RATE, /* of anything, data too */
+    TAKES_INSTANT,
     TAKES_TEXT,
     TAKES_TABLE,
     TAKES_PROFILE,
@@ -50,7 +51,7 @@ struct Function {
 };
 
 extern const Function law_functions[], stack_functions[], summary_functions[], number_functions[],
-    table_functions[];
+    table_functions[], time_functions[];
 
 /* The functions one by one, and then NULL. */
 const Function *function_at(size_t index);

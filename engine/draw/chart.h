@@ -17,7 +17,7 @@ typedef struct {
     const char *value;    /* the column that colours a heat map, which otherwise counts rows */
     const Value *x_range,
         *y_range;     /* lists of the two ends. With X_RANGE, all charts have the same margins */
-    const char *zone; /* of a time axis: "Europe/Oslo", "+02:00"; UTC by default */
+    const char *zone; /* of a time axis: "Europe/Oslo", "+02:00"; by default, the one that is shown */
     bool stacked;     /* bars stand on each other, as areas always do */
     const char *x_label, *y_label;
     const char *log; /* the logarithmic axes: "x", "y", "xy" or "none" */

@@ -3,6 +3,7 @@
 #include "draw/chart_text.h"
 #include "draw/chart_ticks.h"
 #include "model/format.h"
+#include "model/zone.h"
 
 #include <math.h>
 
@@ -16,7 +17,7 @@ Axis axis_empty(void) {
     Axis axis = {.low = INFINITY,
                  .high = -INFINITY,
                  .least_positive = INFINITY,
-                 .zone = g_time_zone_new_utc(),
+                 .zone = g_time_zone_ref(zone_shown()),
                  .categories = g_ptr_array_new_with_free_func(g_free),
                  .ticks = g_array_new(FALSE, FALSE, sizeof(Tick))};
     g_array_set_clear_func(axis.ticks, tick_clear);

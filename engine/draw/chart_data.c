@@ -1,6 +1,7 @@
 #include "draw/chart_data.h"
 
 #include "model/quantity.h"
+#include "model/zone.h"
 
 #include <math.h>
 #include <string.h>
@@ -187,11 +188,9 @@ static Spacing spacing_of(const Chart *chart, char letter) {
 }
 
 static bool set_zone(Axis *axis, const char *name, GError **error) {
-    /* GLib would open any path. */
-    GTimeZone *zone =
-        *name == '/' || *name == ':' || strchr(name, '.') ? NULL : g_time_zone_new_identifier(name);
+    GTimeZone *zone = zone_named(name, error);
     if (!zone)
-        return fail(error, "there is no time zone \"%s\"; write one like Europe/Oslo or +02:00", name);
+        return false;
     g_time_zone_unref(axis->zone);
     axis->zone = zone;
     return true;

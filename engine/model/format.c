@@ -4,6 +4,7 @@
 #include "model/profile.h"
 #include "model/quantity.h"
 #include "model/table.h"
+#include "model/zone.h"
 
 #include <math.h>
 #include <string.h>
@@ -106,9 +107,22 @@ char *format_interval(const Quantity *quantity) {
     return *text.low ? g_strconcat(text.low, " to ", text.high, text.gap, text.unit, NULL) : NULL;
 }
 
+static char *format_date(double seconds, GTimeZone *zone, const char *format) {
+    g_autoptr(GDateTime) utc = fabs(seconds) < 1e12 ? g_date_time_new_from_unix_utc(floor(seconds)) : NULL;
+    g_autoptr(GDateTime) date = utc ? g_date_time_to_timezone(utc, zone) : NULL;
+    return date ? g_date_time_format(date, format) : g_strdup("an instant out of range");
+}
+
+char *format_instant_in(double seconds, GTimeZone *zone) {
+    return format_date(seconds, zone, "%Y-%m-%d %H:%M:%S %Z");
+}
+
 char *format_instant(double seconds) {
-    g_autoptr(GDateTime) date = fabs(seconds) < 1e12 ? g_date_time_new_from_unix_utc(floor(seconds)) : NULL;
-    return date ? g_date_time_format(date, "%Y-%m-%d %H:%M:%S UTC") : g_strdup("an instant out of range");
+    return format_instant_in(seconds, zone_shown());
+}
+
+char *format_time_of_day(double seconds) {
+    return format_date(seconds, zone_shown(), "%H:%M:%S");
 }
 
 static char *format_items(const Value *value) {

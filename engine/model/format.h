@@ -17,8 +17,11 @@ QuantityText quantity_text(const Quantity *quantity);
 char *format_number(double number, Unit unit);
 /* How long something took, to two digits: "1.2 s". */
 char *format_duration(double seconds);
-/* "2027-01-02 18:56:27 UTC". */
+/* "2027-01-02 18:56:27 UTC", in the zone that is shown (model/zone.h), or in ZONE. */
 char *format_instant(double seconds);
+char *format_instant_in(double seconds, GTimeZone *zone);
+/* "18:56:27", in the zone that is shown. */
+char *format_time_of_day(double seconds);
 /* Any value on one line, without its interval. */
 char *format_value(const Value *value);
 /* "11.9 to 12.6 ms", or NULL if it has no interval. */
