@@ -1,6 +1,7 @@
 #include "blocks/reading.h"
 
 #include "base/text.h"
+#include "blocks/reading_plots.h"
 #include "model/format.h"
 #include "model/profile_table.h"
 #include "readers/reader.h"
@@ -128,7 +129,8 @@ static void mention_other_events(Display *display, const Value *value) {
 bool display_reading(Display *display, const Value *value, const Value *about, GError **error) {
     const Reader *reader = reader_find(value_get_text(about, "format") ?: "", NULL);
     View view = reader ? reader->view : (View){0};
-    if (!show_timeline(display, value_get(value, "timeline"), &view, error))
+    if (!show_timeline(display, value_get(value, "timeline"), &view, error) ||
+        !display_reading_plots(display, value, &view, error))
         return false;
     if (value->type == VALUE_PROFILE)
         show_profile(display, value->profile, view.caption);

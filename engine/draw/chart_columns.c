@@ -179,6 +179,8 @@ static bool is_time(const Column *column) {
 static void choose_sample(const Table *table, ChartColumns *columns) {
     if (columns->x) {
         columns->weight = columns->y->len ? columns->y->pdata[0] : NULL;
+        if (!columns->weight && g_str_equal(columns->x, "low") && table_find(table, "count", NULL))
+            columns->weight = "count";
         g_ptr_array_set_size(columns->y, 0);
         g_ptr_array_add(columns->y, (char *)g_steal_pointer(&columns->x));
     } else if (!columns->y->len && table_width(table) > 1 && table_find(table, "count", NULL)) {

@@ -130,6 +130,8 @@ bool chart_draw_histogram(GString *script, ChartData *data, GError **error) {
               : data->weight_name ? data->weight_name
                                   : "count",
               shares ? UNIT_PERCENT : data->weight_unit);
+    if (chart_has_edges(data))
+        return chart_draw_edges(script, data, error);
     g_autoptr(GArray) samples = read_samples(data, &data->x, error);
     if (!samples)
         return false;

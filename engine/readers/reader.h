@@ -5,6 +5,14 @@
 #include "model/value.h"
 #include "readers/input.h"
 
+/* Lines against a table's first column, drawn if the table has BY and some of Y. */
+typedef struct {
+    const char *caption;
+    const char *y[4];
+    const char *by;    /* a line for each of the few values of this column with the most Y; or NULL */
+    const char *label; /* of the y axis, or NULL */
+} Plot;
+
 /* How a value is best shown. All of it is optional: a profile is a flame graph, a record a list of its
  * fields, and a table without a CAPTION only a summary of its columns, since its rows may be private. A
  * value's text field `caution` is shown as a warning. */
@@ -16,6 +24,8 @@ typedef struct {
     const char *const
         *series; /* columns of the field `timeline` to chart against its first; ends with NULL */
     const char *series_label, *series_caption;
+    const Plot *plots; /* ends with one that has no caption */
+    bool has_bins;     /* its rows are the bins of numbered histograms */
 } View;
 
 typedef struct {

@@ -70,3 +70,15 @@ const char *sheet_next_cell(const SheetColumn *column, const char **cursor, doub
     *cursor += 1 + sizeof *number;
     return NULL;
 }
+
+Value *sheet_to_typed_table(const Sheet *sheet, const Value *types, const Value *options, GError **error) {
+    g_autoptr(Value) all = value_record();
+    Value *columns = value_record();
+    value_set_all(columns, types);
+    if (value_get(options, "columns"))
+        value_set_all(columns, value_get(options, "columns"));
+    if (options)
+        value_set_all(all, options);
+    value_set(all, "columns", columns);
+    return sheet_to_table(sheet, all, error);
+}

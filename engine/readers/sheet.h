@@ -36,3 +36,5 @@ const char *sheet_next_cell(const SheetColumn *column, const char **cursor, doub
 
 /* The table, by the options `columns`, `decimal` and `dates`. */
 Value *sheet_to_table(const Sheet *sheet, const Value *options, GError **error);
+/* The same, where the format knows TYPES: a record like the option `columns`, which overrides it. */
+Value *sheet_to_typed_table(const Sheet *sheet, const Value *types, const Value *options, GError **error);
