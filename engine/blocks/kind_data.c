@@ -1,15 +1,16 @@
 /* {data}: reads its body or a file, in one of the formats of readers/. */
-#include "blocks/execution.h"
+#include "blocks/data_files.h"
 #include "blocks/reading.h"
-#include "os/path.h"
-#include "readers/reader.h"
+#include "calc/expression.h"
+#include "model/export.h"
+#include "readers/local_time.h"
 
 enum { INLINE_ROWS_SHOWN = 100 };
 
 /* Readers take those that concern them from the block's record of options. */
 static const Option options[] = {
-    {"file", OPTION_FILES, "the file to read, in the work folder or beside the notebook",
-     .may_be_made = true},
+    {"file", OPTION_FILES, "the files or globs to read, in the work folder or beside the notebook",
+     .may_be_made = true, .is_raw_data = true},
     {"format", OPTION_TEXT, .summary = "its format; by default, recognised from its content"},
     {"event", OPTION_TEXT, .summary = "which event of a profile, or map of bpftrace; by default, the first"},
     {"columns", OPTION_MAP, .summary = "the unit or type of columns: {latency: ms, id: text, at: instant}"},
@@ -17,12 +18,24 @@ static const Option options[] = {
      .choices = (const char *const[]){"point", "comma", NULL}},
     {"dates", OPTION_CHOICE, "the order of day and month, where dates such as 01/02/2026 leave it open",
      .choices = (const char *const[]){"dmy", "mdy", NULL}},
+    {"zone", OPTION_TEXT,
+     .summary = "the zone of times without an offset, as in Europe/Berlin; by default, UTC"},
+    {"encoding", OPTION_TEXT, .summary = "the files' encoding, as in windows-1252; by default, UTF-8"},
+    {"pattern", OPTION_TEXT,
+     .summary = "a regular expression for a line, whose named groups are the columns"},
+    {"log_format", OPTION_TEXT, .summary = "the log_format of nginx that wrote an access log"},
+    {"private", OPTION_WORDS,
+     .summary = "the private columns of a log to read: client, user, referrer, query"},
+    {"keep", OPTION_TEXT, .summary = "what to record instead: an expression in the block's own name"},
     {0},
 };
 
 /* *READER is NULL if the block leaves its format to be recognised. */
 static bool find_reader(const Outcome *outcome, const Reader **reader, GError **error) {
-    const char *format = value_get_text(outcome->options, "format");
+    const char *implied = value_get(outcome->options, "pattern")      ? "pattern"
+                          : value_get(outcome->options, "log_format") ? "access-log"
+                                                                      : NULL;
+    const char *format = value_get_text(outcome->options, "format") ?: implied;
     *reader = format ? reader_find(format, error) : NULL;
     return *reader || !format || error_locate(error, block_option_place(outcome->block, "format"));
 }
@@ -34,43 +47,89 @@ static Input *open_body(const Block *block) {
     return input;
 }
 
-/* What a block above has just made comes before what lies beside the notebook. */
-static Input *open_file(const char *name, Execution *execution, Result *result, GError **error) {
-    g_autofree char *made = path_from(shell_command(execution->shell).folder, name);
-    g_autofree char *beside = path_from(execution->notebook_folder, name);
-    bool is_made = g_file_test(made, G_FILE_TEST_EXISTS);
-    if (!is_made && !g_file_test(beside, G_FILE_TEST_EXISTS)) {
-        fail(error, "there is no %s, in the work folder or beside the notebook", name);
-        return NULL;
-    }
-    Input *input = input_open(is_made ? made : beside, name, error);
-    if (input)
-        execution_add_input(execution, result, is_made ? made : name);
-    return input;
+static bool parse_keep(const Outcome *outcome, Expression **keep, GError **error) {
+    const char *text = value_get_text(outcome->options, "keep");
+    Place place = block_option_place(outcome->block, "keep");
+    if (text && !outcome->block->value_name)
+        return fail_at(error, place, "keep needs the block to have a name, which stands for what was read");
+    *keep = text ? expression_parse(text, place, error) : NULL;
+    return *keep || !text;
+}
+
+/* Takes READ, which may be NULL. */
+static Value *cut_down(Value *read, const Expression *keep, const Block *block, const Scope *above,
+                       GError **error) {
+    if (!read || !keep)
+        return read;
+    g_autoptr(Scope) scope = scope_new(above);
+    scope_set(scope, block->value_name, read);
+    return expression_evaluate(keep, scope, error);
+}
+
+static Value *read_body(const Outcome *outcome, const Reader *reader, Value *about, GError **error) {
+    g_autoptr(Input) input = open_body(outcome->block);
+    return reader_read(reader, input, outcome->options, about, error);
 }
 
 static bool compute(Outcome *outcome, Scope *scope, GError **error) {
-    (void)scope;
     const Reader *reader;
+    g_autoptr(Expression) keep = NULL;
     g_auto(GStrv) files = option_words(outcome->options, "file");
-    if (!find_reader(outcome, &reader, error))
+    g_autoptr(GTimeZone) zone = zone_of_options(outcome->options, error);
+    if (!zone)
+        return error_locate(error, block_option_place(outcome->block, "zone"));
+    if (!find_reader(outcome, &reader, error) || !parse_keep(outcome, &keep, error))
         return false;
     if ((*files != NULL) == block_has_body(outcome->block))
         return fail(error, "a data block takes either file= or text in its body");
-    if (*files)
-        return !files[1] || fail(error, "a data block reads one file; use a block for each");
-    g_autoptr(Input) input = open_body(outcome->block);
-    outcome->value = reader_read(reader, input, outcome->options, NULL, error);
-    return outcome->value != NULL;
+    Value *read = *files ? value_unavailable(CAUSE_PENDING, "its file has not been read yet")
+                         : read_body(outcome, reader, NULL, error);
+    g_autoptr(Value) kept = cut_down(read, keep, outcome->block, scope, error);
+    if (kept && !*files)
+        outcome->value = value_ref(kept);
+    return kept != NULL;
+}
+
+/* The values above that `keep` names. */
+static char *rests_on(const Outcome *outcome, const Scope *scope) {
+    g_autoptr(Expression) keep = NULL;
+    if (!parse_keep(outcome, &keep, NULL) || !keep)
+        return NULL;
+    g_autoptr(Value) words = expression_words(keep);
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < words->list->length; i++) {
+        const Value *value = scope_get(scope, column_text(words->list, i));
+        g_autofree char *json = value && value != scope_get(scope, "params") ? export_json(value) : NULL;
+        g_string_append(text, json ?: "");
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* The block's options, and `only_columns` if a reader may pass over the others. */
+static Value *reading_options(const Outcome *outcome, const Expression *keep) {
+    Value *all = value_record();
+    value_set_all(all, outcome->options);
+    if (keep && expression_names_its_columns(keep, outcome->block->value_name))
+        value_set(all, "only_columns", expression_words(keep));
+    return all;
 }
 
 static bool execute(const Outcome *outcome, Execution *execution, Result *result, GError **error) {
     const Reader *reader;
-    if (!find_reader(outcome, &reader, error))
+    g_autoptr(Expression) keep = NULL;
+    if (!find_reader(outcome, &reader, error) || !parse_keep(outcome, &keep, error))
         return false;
-    g_auto(GStrv) files = option_words(outcome->options, "file");
-    g_autoptr(Input) input = *files ? open_file(*files, execution, result, error) : open_body(outcome->block);
-    result->value = input ? reader_read(reader, input, outcome->options, result->details, error) : NULL;
+    g_autoptr(Value) given = reading_options(outcome, keep);
+    g_autoptr(DataFiles) files = NULL;
+    Value *read = NULL;
+    if (block_has_body(outcome->block))
+        read = read_body(outcome, reader, result->details, error);
+    else if ((files = data_files_open(given, execution, result, error)))
+        read = data_files_read(files, reader, given, result->details, error);
+    result->value = cut_down(read, keep, outcome->block, execution->scope, error);
+    /* What is kept no longer has the columns that its format is shown by. */
+    if (keep)
+        value_set(result->details, "format", value_text(""));
     g_prefix_error(error, "failed: ");
     return result->value != NULL;
 }
@@ -93,5 +152,6 @@ const Kind kind_data = {.name = "data",
                         .role = ROLE_EXECUTES,
                         .options = {options},
                         .compute = compute,
+                        .rests_on = rests_on,
                         .execute = execute,
                         .present = present};

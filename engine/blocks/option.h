@@ -33,6 +33,7 @@ typedef struct Option {
     bool showing;     /* changes only the page, so it makes nothing stale */
     bool unswept;     /* belongs to the block as a whole, so it cannot use a swept variable */
     bool may_be_made; /* FILES: a block above may make them, in the work folder */
+    bool is_raw_data; /* FILES: they may be globs, and a record stays good where they are absent */
     const char *const *choices;
     const struct Option *members;
     Unit unit;

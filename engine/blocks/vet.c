@@ -4,6 +4,7 @@
 #include "blocks/image.h"
 #include "blocks/subject.h"
 #include "calc/expression.h"
+#include "os/path.h"
 
 static void vet_prose(const Prose *prose, const Plan *plan, const Scope *scope, Mistakes *mistakes) {
     for (size_t i = 0; prose && i < prose->parts->len; i++) {
@@ -40,18 +41,25 @@ void plan_vet(const Plan *plan, const Value *params, Mistakes *mistakes) {
     }
 }
 
-static void vet_paths(const Plan *plan, const Setting *setting, Mistakes *mistakes) {
+static bool is_there(const Plan *plan, const char *name, bool may_be_glob) {
+    g_autofree char *folder = plan_path(plan, ".");
+    g_autofree char *path = plan_path(plan, name);
+    g_autoptr(GPtrArray) matches = may_be_glob ? path_matches(folder, name) : NULL;
+    return matches ? matches->len > 0 : g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static void vet_paths(const Plan *plan, const Setting *setting, bool may_be_glob, Mistakes *mistakes) {
     for (size_t i = 0; setting && i < setting->items->len; i++)
-        vet_paths(plan, setting_item(setting, i), mistakes);
+        vet_paths(plan, setting_item(setting, i), may_be_glob, mistakes);
     g_autofree char *path = setting && setting->text ? plan_path(plan, setting->text) : NULL;
-    if (path && !g_file_test(path, G_FILE_TEST_EXISTS))
+    if (path && !is_there(plan, setting->text, may_be_glob))
         mistakes_add(mistakes, setting->place, "there is no %s; paths start from the notebook's folder",
                      path);
 }
 
 void plan_vet_files(const Plan *plan, Mistakes *mistakes) {
-    vet_paths(plan, setting_get(plan->notebook->front_matter, "files"), mistakes);
-    vet_paths(plan, setting_get(plan->notebook->front_matter, "workdir"), mistakes);
+    vet_paths(plan, setting_get(plan->notebook->front_matter, "files"), false, mistakes);
+    vet_paths(plan, setting_get(plan->notebook->front_matter, "workdir"), false, mistakes);
     bool files_are_made = setting_get(plan->notebook->front_matter, "files") ||
                           setting_get(plan->notebook->front_matter, "workdir");
     for (size_t i = 0; i < plan->blocks->len; i++) {
@@ -60,7 +68,7 @@ void plan_vet_files(const Plan *plan, Mistakes *mistakes) {
             const Setting *setting = setting_item(block->fence->options, j);
             const Option *option = kind_find_option(block->kind, setting->key, NULL);
             if (option && option->type == OPTION_FILES && !(option->may_be_made && files_are_made))
-                vet_paths(plan, setting, mistakes);
+                vet_paths(plan, setting, option->is_raw_data, mistakes);
         }
         files_are_made |= block->kind && block->kind->role == ROLE_EXECUTES && block->kind->language;
     }

@@ -21,3 +21,9 @@ bool expression_is_keyword(const char *name);
 /* What a claim compares: a record with a field for each side of each comparison that is not a literal, named
  * by its source text. */
 Value *expression_operands(const Expression *expression, const Scope *scope);
+
+/* A list of every word by which EXPRESSION could name a value or a column. */
+Value *expression_words(const Expression *expression);
+/* Whether the only columns of the table NAME that bear on its value are among those words. That is so for
+ * group(NAME, x), and not for filter(NAME, x > 1). */
+bool expression_names_its_columns(const Expression *expression, const char *name);

@@ -112,6 +112,32 @@ void column_add(Column *column, Value *cell) {
     }
 }
 
+void column_add_gaps(Column *column, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (column->numbers)
+            column_add_number(column, NAN);
+        else if (column->codes)
+            column_add_text(column, "");
+        else
+            column_add(column, value_unavailable(CAUSE_UNMEASURED, "there is no value here"));
+    }
+}
+
+void column_append(Column *column, const Column *more) {
+    bool alike = column->type == more->type && shares_packing(column->unit, more->unit);
+    if (alike && column->numbers) {
+        g_array_append_vals(column->numbers, more->numbers->data, more->length);
+        column->length += more->length;
+        return;
+    }
+    for (size_t row = 0; row < more->length; row++) {
+        if (alike && column->codes)
+            column_add_text(column, column_text(more, row));
+        else
+            column_add(column, column_get(more, row));
+    }
+}
+
 Value *column_get(const Column *column, size_t row) {
     if (column->type == COLUMN_CELLS)
         return value_ref(column->cells->pdata[row]);
@@ -138,6 +164,13 @@ const char *column_text(const Column *column, size_t row) {
         return column->words->pdata[g_array_index(column->codes, guint32, row)];
     const Value *cell = column->cells ? column->cells->pdata[row] : NULL;
     return cell && cell->type == VALUE_TEXT ? cell->text : NULL;
+}
+
+bool value_lists(const Value *list, const char *text) {
+    for (size_t i = 0; list && i < list->list->length; i++)
+        if (g_strcmp0(column_text(list->list, i), text) == 0)
+            return true;
+    return false;
 }
 
 bool column_unit(const Column *column, Unit *unit) {

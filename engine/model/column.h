@@ -33,6 +33,11 @@ void column_add_text(Column *column, const char *text);
  * hold it becomes CELLS. */
 void column_add(Column *column, Value *cell);
 
+/* Adds COUNT gaps, which in a TEXTS column are empty text. */
+void column_add_gaps(Column *column, size_t count);
+/* Adds the rows of another column. */
+void column_append(Column *column, const Column *more);
+
 /* The type of column that suits CELL. */
 ColumnType column_packing(const Value *cell);
 
@@ -44,6 +49,9 @@ double column_number(const Column *column, size_t row);
 const char *column_text(const Column *column, size_t row);
 /* Whether it holds quantities, and the unit of the first. */
 bool column_unit(const Column *column, Unit *unit);
+
+/* Whether LIST, which may be NULL, holds TEXT. */
+bool value_lists(const Value *list, const char *text);
 
 /* A new column of the given ROWS. */
 Column *column_pick(const Column *column, const guint32 *rows, size_t count);

@@ -89,3 +89,18 @@ Table *table_pick(const Table *table, const guint32 *rows, size_t count) {
         table_set(picked, table_name(table, i), column_pick(table_column(table, i), rows, count));
     return picked;
 }
+
+void table_append(Table *table, const Table *more) {
+    size_t rows = table_rows(table);
+    for (size_t i = 0; i < table_width(more); i++) {
+        const Column *added = table_column(more, i);
+        Column *column = table_find(table, table_name(more, i), NULL);
+        if (!column) {
+            column = table_set(table, table_name(more, i), column_new(added->type, added->unit));
+            column_add_gaps(column, rows);
+        }
+        column_append(column, added);
+    }
+    for (size_t i = 0; i < table_width(table); i++)
+        column_add_gaps(table_column(table, i), rows + table_rows(more) - table_column(table, i)->length);
+}

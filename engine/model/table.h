@@ -19,6 +19,8 @@ Column *table_set(Table *table, const char *name, Column *column);
 /* Adds a row with a cell for each field of RECORD. New fields become columns; missing cells are unavailable.
  */
 void table_add_row(Table *table, const Value *record);
+/* Adds the rows of MORE, with gaps where either table lacks a column. TABLE's columns must be its own. */
+void table_append(Table *table, const Table *more);
 
 size_t table_rows(const Table *table);
 size_t table_width(const Table *table);

@@ -205,12 +205,36 @@ static bool hash_into(XXH3_state_t *state, const char *path) {
     return count == 0;
 }
 
-char *tree_hash(const char *path) {
+static char *hash_afresh(const char *path) {
     XXH3_state_t *state = XXH3_createState();
     XXH3_128bits_reset(state);
     char *digits = hash_into(state, path) ? hash_digits(XXH3_128bits_digest(state)) : NULL;
     XXH3_freeState(state);
     return digits;
+}
+
+/* What tells this state of a large file from any other, or NULL. The clock that stamps files is coarse, so
+ * one that has only just changed could change again unseen. */
+static char *settled_identity(const char *path) {
+    enum { LARGE_BYTES = 8 << 20, SETTLING_US = 2 * G_USEC_PER_SEC };
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size < LARGE_BYTES)
+        return NULL;
+    gint64 changed_us = status.st_ctim.tv_sec * G_USEC_PER_SEC + status.st_ctim.tv_nsec / 1000;
+    return g_get_real_time() - changed_us < SETTLING_US
+               ? NULL
+               : g_strdup_printf("%ju %ju %jd %jd", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
+                                 (intmax_t)status.st_size, (intmax_t)changed_us);
+}
+
+/* A run hashes its inputs for the record, and again for the page. */
+char *tree_hash(const char *path) {
+    static GData *known;
+    g_autofree char *identity = settled_identity(path);
+    char *hash = identity ? g_strdup(g_datalist_get_data(&known, identity)) : NULL;
+    if (!hash && (hash = hash_afresh(path)) && identity)
+        g_datalist_set_data_full(&known, identity, g_strdup(hash), g_free);
+    return hash;
 }
 
 char *bytes_hash(const void *bytes, size_t length) {

@@ -1,5 +1,6 @@
 #include "os/path.h"
 
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,4 +50,30 @@ bool path_check_under_root(const char *path, const char *root, GError **error) {
                     "%s is outside the project, so it is not put on the page; copy it in, or give --root",
                     path);
     return true;
+}
+
+static int by_version(const void *a, const void *b) {
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *path_matches(const char *folder, const char *name) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *literal = path_from(folder, name);
+    if (g_file_test(literal, G_FILE_TEST_EXISTS)) {
+        g_ptr_array_add(names, g_strdup(name));
+        return names;
+    }
+    g_autofree char *start = g_path_is_absolute(name) ? g_strdup("") : g_strconcat(folder, "/", NULL);
+    g_autoptr(GString) pattern = g_string_new(NULL);
+    for (const char *c = start; *c; c++)
+        g_string_append_printf(pattern, strchr("*?[\\", *c) ? "\\%c" : "%c", *c);
+    glob_t found = {0};
+    glob(g_string_append(pattern, name)->str, GLOB_NOSORT, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        if (g_str_has_prefix(found.gl_pathv[i], start) &&
+            g_file_test(found.gl_pathv[i], G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_add(names, g_strdup(found.gl_pathv[i] + strlen(start)));
+    globfree(&found);
+    g_ptr_array_sort(names, by_version);
+    return names;
 }

@@ -11,6 +11,9 @@ char *path_from(const char *folder, const char *path);
 char *path_relative(const char *folder, const char *path);
 /* Whether PATH is FOLDER or lies below it. Both are real paths. */
 bool path_is_within(const char *path, const char *folder);
+/* The files that NAME, which may be a glob, stands for in FOLDER, spelled as NAME is. In the order of their
+ * names, with numbers by their size; empty if there are none. */
+GPtrArray *path_matches(const char *folder, const char *name);
 
 /* The git work tree around the current folder, or else the current folder. */
 char *path_project_root(void);

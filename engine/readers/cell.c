@@ -109,13 +109,20 @@ Cell cell_parse(const char *text) {
     if (is_number && !*cell.unit)
         return cell;
     Cell instant = {.type = CELL_INSTANT};
-    if (instant_parse(text, instant.under))
+    if (instant_parse(text, instant.under, &instant.is_local))
         return instant;
     if (is_number)
         return cell;
     if (is_among(text, infinities))
-        return (Cell){CELL_NUMBER, {g_ascii_strtod(text, NULL), g_ascii_strtod(text, NULL)}, ""};
+        return (Cell){CELL_NUMBER, {g_ascii_strtod(text, NULL), g_ascii_strtod(text, NULL)}, .unit = ""};
     if (is_among(text, truths))
         return (Cell){CELL_TRUTH, .under = {g_ascii_tolower(*text) == 't', g_ascii_tolower(*text) == 't'}};
     return (Cell){is_among(text, gaps) ? CELL_GAP : CELL_TEXT, .under = {NAN, NAN}};
+}
+
+/* Since 1973, each of seconds, milliseconds, microseconds and nanoseconds has had its own range. */
+Cell cell_of_epoch(double count) {
+    while (isfinite(count) && fabs(count) >= 1e11)
+        count /= 1000;
+    return (Cell){CELL_INSTANT, .under = {count, count}};
 }

@@ -13,11 +13,14 @@ typedef struct {
     CellType type;
     double under[CONVENTIONS]; /* its number under each convention; NaN under one that it breaks */
     const char *unit;          /* of a number: the rest of the text, which may be empty or no unit at all */
+    bool is_local;             /* of an instant: it has no offset, and was taken as UTC */
 } Cell;
 
 /* TEXT has no space around it. */
 Cell cell_parse(const char *text);
+/* The instant COUNT seconds, milliseconds, microseconds or nanoseconds after 1970, as its size shows. */
+Cell cell_of_epoch(double count);
 
 /* Seconds since 1970 for a date with an optional time and zone, which is otherwise UTC. False if it is no
  * date under either convention. */
-bool instant_parse(const char *text, double under[CONVENTIONS]);
+bool instant_parse(const char *text, double under[CONVENTIONS], bool *is_local);

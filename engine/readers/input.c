@@ -18,6 +18,7 @@ struct InputSource {
     off_t offset, stop; /* what is left of a half; STOP is 0 unless the file was split */
     const char *bytes;
     size_t bytes_left;
+    char *decoded; /* owns BYTES after input_decode */
     char *buffer;
     size_t capacity;
     Slice partial;
@@ -65,6 +66,7 @@ void input_free(Input *input) {
     g_clear_pointer(&input->source->file, gzclose);
     g_clear_error(&input->source->error);
     g_free(input->source->buffer);
+    g_free(input->source->decoded);
     g_free(input->source->head);
     g_free(input->source->rejected_text);
     g_free(input->source);
@@ -114,12 +116,34 @@ static size_t fetch(Input *input, char *into, size_t room) {
     return MAX(count, 0);
 }
 
+bool input_decode(Input *input, const char *encoding, GError **error) {
+    InputSource *source = input->source;
+    g_autoptr(GString) raw = g_string_new(NULL);
+    for (size_t count; (count = fetch(input, source->buffer, source->capacity));) {
+        if (raw->len + count > INPUT_LONGEST_LINE_BYTES)
+            return fail(error, "%s is too large for encoding, which converts up to %d MiB; use iconv first",
+                        input->name, INPUT_LONGEST_LINE_BYTES >> 20);
+        g_string_append_len(raw, source->buffer, (gssize)count);
+    }
+    if (!input_check(input, error))
+        return false;
+    g_autoptr(GError) failure = NULL;
+    source->bytes = source->decoded =
+        g_convert(raw->str, (gssize)raw->len, "UTF-8", encoding, NULL, &source->bytes_left, &failure);
+    g_clear_pointer(&source->file, gzclose);
+    input->path = NULL;
+    return source->decoded ||
+           fail(error, "cannot read %s with encoding=%s (%s); give one such as windows-1252 or utf-16",
+                input->name, encoding, failure->message);
+}
+
 static void skip_byte_order_mark(Input *input, size_t length) {
     if (length >= 3 && memcmp(input->next, "\xEF\xBB\xBF", 3) == 0)
         input->next += 3;
     else if (length >= 2 &&
              (memcmp(input->next, "\xFF\xFE", 2) == 0 || memcmp(input->next, "\xFE\xFF", 2) == 0))
-        fail(&input->source->error, "%s is UTF-16 text; save it as UTF-8", input->name);
+        fail(&input->source->error, "%s is UTF-16 text; give encoding=utf-16, or save it as UTF-8",
+             input->name);
 }
 
 /* CRLF becomes LF, and so does a CR alone, which ends a line of a progress meter or of an old Mac's file. */
@@ -224,21 +248,22 @@ void input_reject(Input *input, Slice text) {
                          g_strconcat(quoted, text.length > QUOTED_BYTES ? "…" : "", NULL));
 }
 
-/* Just past an empty line that comes soon after OFFSET, or 0. */
-static off_t find_seam(int fd, off_t offset) {
+/* Just past a MARK that comes soon after OFFSET, or 0. */
+static off_t find_seam(int fd, off_t offset, const char *mark) {
     g_autofree char *text = g_malloc(SEAM_SEARCH_BYTES);
     ssize_t length = pread(fd, text, SEAM_SEARCH_BYTES, offset);
-    const char *seam = length > 0 ? memmem(text, length, "\n\n", 2) : NULL;
-    return seam ? offset + (seam - text) + 2 : 0;
+    const char *seam = length > 0 ? memmem(text, length, mark, strlen(mark)) : NULL;
+    return seam ? offset + (seam - text) + (off_t)strlen(mark) : 0;
 }
 
-Input *input_split(Input *input) {
+/* The later half, where INPUT then ends; or NULL. */
+static Input *split(Input *input, const char *mark) {
     InputSource *source = input->source;
     struct stat status;
     if (!input->path || source->stop || !gzdirect(source->file) || fstat(source->fd, &status) != 0)
         return NULL;
     off_t offset = gztell(source->file), half_bytes = (status.st_size - offset) / 2;
-    off_t seam = half_bytes >= SMALLEST_HALF_BYTES ? find_seam(source->fd, offset + half_bytes) : 0;
+    off_t seam = half_bytes >= SMALLEST_HALF_BYTES ? find_seam(source->fd, offset + half_bytes, mark) : 0;
     if (!seam)
         return NULL;
     source->offset = offset;
@@ -247,7 +272,7 @@ Input *input_split(Input *input) {
                      (InputSource){.fd = source->fd, .offset = seam, .stop = G_MAXSSIZE, .started = true});
 }
 
-void input_join(Input *input, const Input *half) {
+static void join(Input *input, const Input *half) {
     if (half->unreadable && !input->unreadable)
         set_first_unreadable(input, input->line + half->source->rejected_line,
                              g_strdup(half->source->rejected_text));
@@ -255,6 +280,30 @@ void input_join(Input *input, const Input *half) {
     input->line += half->line;
     if (!input->source->error)
         input_check(half, &input->source->error);
+}
+
+typedef struct {
+    void (*read)(Input *input, void *state);
+    Input *input;
+    void *state;
+} Half;
+
+static void *read_half(void *data) {
+    const Half *half = data;
+    half->read(half->input, half->state);
+    return NULL;
+}
+
+void input_read_halves(Input *input, const char *seam, void (*read)(Input *input, void *state), void *earlier,
+                       void *later) {
+    g_autoptr(Input) rest = split(input, seam);
+    Half half = {read, rest, later};
+    GThread *thread = rest ? g_thread_new("later half", read_half, &half) : NULL;
+    read(input, earlier);
+    if (thread) {
+        g_thread_join(thread);
+        join(input, rest);
+    }
 }
 
 Place input_place(const Input *input) {

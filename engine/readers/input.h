@@ -36,6 +36,9 @@ Input *input_from_bytes(const char *bytes, size_t length, const char *name);
 void input_free(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 
+/* Has the text read as ENCODING, by iconv's name for it. It is converted whole, so call this first. */
+bool input_decode(Input *input, const char *encoding, GError **error);
+
 /* The first INPUT_HEAD_BYTES or so, as a string, without taking them. Ask before taking any line. Borrowed.
  */
 const char *input_head(Input *input);
@@ -60,11 +63,11 @@ bool input_chunk(Input *input, Slice *chunk);
 /* Takes all that is left, for formats that are not made of lines. Refuses more than LIMIT_BYTES. */
 GString *input_rest(Input *input, size_t limit_bytes, GError **error);
 
-/* Hands over the later half of a large plain file, from just after an empty line, for another thread to read.
- * INPUT then ends there, and must outlive the half. NULL if it cannot be split. */
-Input *input_split(Input *input);
-/* When both have been read, takes over the count of lines, the rejects and any failure of that HALF. */
-void input_join(Input *input, const Input *half);
+/* Calls READ with INPUT and EARLIER. A large plain file is cut in two just after a SEAM, and another thread
+ * then calls READ with the second half and LATER. INPUT ends up with the lines, rejects and failures of both.
+ */
+void input_read_halves(Input *input, const char *seam, void (*read)(Input *input, void *state), void *earlier,
+                       void *later);
 
 /* Counts the current line, TEXT, as one that could not be read. */
 void input_reject(Input *input, Slice text);

@@ -1,5 +1,5 @@
 /* Dates as ISO 8601 and spreadsheets write them: 2026-03-01T12:00:05.5+01:00, 1.3.2026 12:00, 3/1/26 1:00 PM,
- * 1 Mar 2026 and March 1, 2026. */
+ * 1 Mar 2026 and March 1, 2026; and as access logs do: 01/Mar/2026:12:00:05 +0100. */
 #include "readers/cell.h"
 
 #include <math.h>
@@ -106,13 +106,15 @@ static double take_zone(const char **text) {
     return sign * offset_min * 60.0;
 }
 
-bool instant_parse(const char *text, double under[CONVENTIONS]) {
+bool instant_parse(const char *text, double under[CONVENTIONS], bool *is_local) {
     if (!take_date(&text, under))
         return false;
     double time_s = 0;
+    *is_local = true;
     if (*text) {
-        text += strspn(text, "Tt, ");
+        text += strspn(text, "Tt,: ");
         time_s = take_time(&text);
+        *is_local = !*text;
         time_s -= take_zone(&text);
     }
     under[DAY_FIRST] += time_s;

@@ -103,7 +103,7 @@ static bool check_encoding(const Fields *fields, Place place, GError **error) {
     for (const char *stop; !g_utf8_validate_len(text, end - text, &stop); text = stop + 1)
         if (*stop)
             return fail_at(error, place,
-                           "this line is not UTF-8; save the file as UTF-8, or convert it with iconv");
+                           "this line is not UTF-8; give its encoding, as in encoding=windows-1252");
     return true;
 }
 

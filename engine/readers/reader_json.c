@@ -2,6 +2,7 @@
  * column a_b. Strings are read as the cells of CSV are, so "12 ms" is a time. */
 #include "model/table.h"
 #include "readers/json_text.h"
+#include "readers/log_privacy.h"
 #include "readers/reader.h"
 #include "readers/sheet.h"
 
@@ -150,12 +151,14 @@ static Value *read_lines(Input *input, const Value *options, GError **error) {
         if (json && !add_row(&rows, json, input_place(input), error))
             return NULL;
         if (!json && line.start[strspn(line.start, " \t")])
-            input_reject(input, line);
+            log_reject(input, line);
     }
-    if (rows.sheet->lines->len)
-        return sheet_to_table(rows.sheet, options, error);
-    fail(error, "%s has no line that is a JSON object", input->name);
-    return NULL;
+    if (!rows.sheet->lines->len) {
+        fail(error, "%s has no line that is a JSON object", input->name);
+        return NULL;
+    }
+    g_autoptr(Value) table = sheet_to_table(rows.sheet, options, error);
+    return table ? value_table(log_without_private(table->table, options, input)) : NULL;
 }
 
 static bool recognise_json(const char *head) {

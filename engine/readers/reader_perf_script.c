@@ -224,8 +224,9 @@ static void take_callers(Folder *folder, Input *input) {
     folder->depth = 1;
 }
 
-static void *fold(void *data) {
+static void fold(Input *input, void *data) {
     Folder *folder = data;
+    folder->input = input;
     folder->lines = memory_table_new(2 * sizeof(Memo) * MEMO_SLOTS);
     folder->stacks = folder->lines + MEMO_SLOTS;
     folder->frames = g_new(uint32_t, folder->room = 1);
@@ -235,21 +236,15 @@ static void *fold(void *data) {
         else if (folder->depth == 1 && *line.start == '\t')
             take_callers(folder, folder->input);
     end_sample(folder);
-    return NULL;
 }
 
 /* Nothing carries over an empty line, so the halves of a file can be folded at once. */
 static Value *read_samples(Input *input, const Value *options, GError **error) {
-    g_autoptr(Input) half = input_split(input);
-    g_auto(Folder) earlier = {.input = input};
-    g_auto(Folder) later = {.input = half};
-    GThread *thread = half ? g_thread_new("later half", fold, &later) : NULL;
-    fold(&earlier);
-    if (thread) {
-        g_thread_join(thread);
-        input_join(input, half);
+    g_auto(Folder) earlier = {0};
+    g_auto(Folder) later = {0};
+    input_read_halves(input, "\n\n", fold, &earlier, &later);
+    if (later.input)
         event_set_merge(&earlier.events, &later.events);
-    }
     return event_set_choose(&earlier.events, input, options, error);
 }
 

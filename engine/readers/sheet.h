@@ -34,7 +34,7 @@ void sheet_set_number(const Sheet *sheet, SheetColumn *column, double number);
 /* The next cell at *CURSOR, which starts at a column's cells: its text, or NULL and its *NUMBER. */
 const char *sheet_next_cell(const SheetColumn *column, const char **cursor, double *number);
 
-/* The table, by the options `columns`, `decimal` and `dates`. */
+/* The table, by the options `columns`, `decimal`, `dates` and `zone`. */
 Value *sheet_to_table(const Sheet *sheet, const Value *options, GError **error);
 /* The same, where the format knows TYPES: a record like the option `columns`, which overrides it. */
 Value *sheet_to_typed_table(const Sheet *sheet, const Value *types, const Value *options, GError **error);

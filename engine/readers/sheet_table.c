@@ -1,6 +1,7 @@
 /* Makes a table of a sheet. Whether 1,234 is above a thousand, and 01/02/2026 in January, is settled by an
  * option, else by the column's other cells, else by the other columns. Failing those, it is an error. */
 #include "model/table.h"
+#include "readers/local_time.h"
 #include "readers/survey.h"
 
 #include <math.h>
@@ -44,6 +45,16 @@ static int choose_convention(const Survey *survey, const GArray *all, const Valu
     return evident == UNSETTLED && plain ? POINT : evident;
 }
 
+static bool apply_zone(const Survey *survey, double *seconds, const Value *options, GError **error) {
+    g_autoptr(GTimeZone) zone = zone_of_options(options, error);
+    for (size_t row = 0; zone && row < survey->sheet->lines->len; row++) {
+        const char *trouble = survey->is_local[row] ? zone_resolve(zone, &seconds[row]) : NULL;
+        if (trouble)
+            return survey_fail_at(survey, row, error, "%s", trouble);
+    }
+    return zone != NULL;
+}
+
 static Column *number_column(const Survey *survey, const GArray *all, const Value *options, GError **error) {
     int convention = choose_convention(survey, all, options);
     const char *option = questions[survey->type].option, *const *choices = questions[survey->type].choices;
@@ -59,6 +70,9 @@ static Column *number_column(const Survey *survey, const GArray *all, const Valu
         return NULL;
     }
     bool instants = survey->type == CELL_INSTANT;
+    if (instants && value_get(options, "zone") &&
+        !apply_zone(survey, survey->under[convention], options, error))
+        return NULL;
     Column *column =
         column_new(instants ? COLUMN_INSTANTS : COLUMN_NUMBERS, instants ? UNIT_NONE : survey->unit);
     for (size_t row = 0; row < survey->sheet->lines->len; row++)

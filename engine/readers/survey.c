@@ -62,26 +62,20 @@ static void note_conventions(Survey *survey, const Cell *cell, size_t row) {
         survey->ambiguous = MIN(survey->ambiguous, row);
 }
 
-/* Since 1973, each of seconds, milliseconds, microseconds and nanoseconds has had its own range. */
-static Cell epoch_instant(double count) {
-    while (isfinite(count) && fabs(count) >= 1e11)
-        count /= 1000;
-    return (Cell){CELL_INSTANT, .under = {count, count}};
-}
-
 static void tally_cells(Survey *survey, Tally *tally) {
     const char *cursor = survey->source->cells->str;
     size_t rows = survey->sheet->lines->len;
     for (size_t row = 0; row < rows; row++) {
         double number = 0;
         const char *text = sheet_next_cell(survey->source, &cursor, &number);
-        Cell cell = text ? cell_parse(text) : (Cell){CELL_NUMBER, {number, number}, ""};
+        Cell cell = text ? cell_parse(text) : (Cell){CELL_NUMBER, {number, number}, .unit = ""};
         if (cell.type == CELL_NUMBER && survey->type == CELL_INSTANT && !*cell.unit)
-            cell = epoch_instant(isnan(cell.under[POINT]) ? cell.under[COMMA] : cell.under[POINT]);
+            cell = cell_of_epoch(isnan(cell.under[POINT]) ? cell.under[COMMA] : cell.under[POINT]);
         if (cell.type == CELL_NUMBER)
             apply_unit(survey, tally, &cell, row);
         if (!tally->counts[cell.type]++)
             tally->firsts[cell.type] = row;
+        survey->is_local[row] = cell.is_local;
         note_conventions(survey, &cell, row);
     }
 }
@@ -159,6 +153,7 @@ static void take_serials(Survey *survey, const char *declared) {
         for (size_t row = 0; row < survey->sheet->lines->len; row++) {
             double days = fmin(survey->under[POINT][row], survey->under[COMMA][row]) - SERIAL_OF_1970;
             survey->under[POINT][row] = survey->under[COMMA][row] = round(days * DAY_S * 1000) / 1000;
+            survey->is_local[row] = true;
         }
         input_remark(survey->sheet->input,
                      "The numbers in %s were read as a spreadsheet's dates, in days since 1900.",
@@ -182,6 +177,7 @@ bool survey_take(Survey *survey, const char *declared, GError **error) {
     survey->unit = tally.of_column.unit;
     for (int convention = 0; convention < CONVENTIONS; convention++)
         survey->under[convention] = g_new(double, survey->sheet->lines->len);
+    survey->is_local = g_new(bool, survey->sheet->lines->len);
     tally_cells(survey, &tally);
     if (survey->type == CELL_GAP)
         survey->type = commonest_type(&tally);
@@ -191,6 +187,7 @@ bool survey_take(Survey *survey, const char *declared, GError **error) {
 
 void survey_clear(Survey *survey) {
     g_free(survey->name);
+    g_free(survey->is_local);
     g_free(survey->under[0]);
     g_free(survey->under[1]);
 }

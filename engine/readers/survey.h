@@ -11,6 +11,7 @@ typedef struct {
     CellType type; /* never CELL_GAP */
     Unit unit;
     double *under[CONVENTIONS]; /* a row each, in base units; NaN for a gap */
+    bool *is_local;             /* a row each: whether it is a time without an offset */
     /* The first row that breaks each convention, and the first that both read but differently; or NO_ROW. */
     size_t breaks[CONVENTIONS], ambiguous;
 } Survey;

@@ -1,0 +1,221 @@
+/* A format is a run of steps: a variable, and the text that ends it. The common format is followed by
+ * whatever a site has appended, which is told apart by its looks. */
+#include "readers/log_layout.h"
+
+#include "model/value_json.h"
+#include "readers/heading.h"
+#include "readers/slice.h"
+
+#define COMMON "$remote_addr $ident $remote_user [$time_local] \"$request\" $status $bytes_sent"
+
+typedef struct {
+    LogField field;
+    bool may_list; /* nginx writes "0.1, 0.2 : 0.3" when it tries several upstreams */
+    Slice ending;  /* empty after the last variable */
+} Step;
+
+struct LogLayout {
+    const LogSchema *schema;
+    char *format; /* NULL for JSON */
+    GArray *steps;
+    bool is_usual;
+    GString *left_out;
+};
+
+static void note_left_out(GString *names, Slice name) {
+    if (names)
+        g_string_append_printf(names, "%s%.*s", names->len ? ", " : "", (int)name.length, name.start);
+}
+
+static bool compile(LogLayout *layout, GError **error) {
+    Step step = {.field = LOG_IGNORED};
+    for (char *text = layout->format;;) {
+        step.ending = slice_between(text, strchrnul(text, '$'));
+        g_array_append_val(layout->steps, step);
+        text = slice_end(step.ending);
+        if (!*text)
+            return true;
+        bool braced = text[1] == '{';
+        Slice name = {text + 1 + braced, strspn(text + 1 + braced, G_CSET_a_2_z G_CSET_A_2_Z "0123456789_")};
+        if (!name.length || (braced && *slice_end(name) != '}') ||
+            (layout->steps->len > 1 && !step.ending.length))
+            return fail(error, "log_format needs a name after each $, and some text between two variables");
+        step = (Step){log_schema_find(layout->schema, name), .may_list = slice_starts(name, "upstream_")};
+        if (step.field == LOG_IGNORED && !layout->is_usual)
+            note_left_out(layout->left_out, name);
+        text = slice_end(name) + braced;
+    }
+}
+
+/* nginx writes a quote within a field as \x22, and Apache as \". */
+static char *closing_quote(char *start, char *end) {
+    for (char *quote = start; (quote = memchr(quote, '"', end - quote)); quote++) {
+        char *escapes = quote;
+        while (escapes > start && escapes[-1] == '\\')
+            escapes--;
+        if ((quote - escapes) % 2 == 0)
+            return quote;
+    }
+    return NULL;
+}
+
+static char *end_of_word(char *start, char *end) {
+    while (start < end && *start != ' ')
+        start++;
+    return start;
+}
+
+static char *end_of_list(char *start, char *end) {
+    char *stop = end_of_word(start, end);
+    while (stop > start && stop < end && (stop[-1] == ',' || (stop[1] == ':' && stop[2] == ' ')))
+        stop = end_of_word(stop + (stop[-1] == ',' ? 1 : 3), end);
+    return stop;
+}
+
+static char *find_ending(const Step *step, char *start, char *end) {
+    char first = *step->ending.start;
+    for (char *at = start;; at++) {
+        at = first == '"'     ? closing_quote(at, end)
+             : first != ' '   ? memchr(at, first, end - at)
+             : step->may_list ? end_of_list(at, end)
+                              : end_of_word(at, end);
+        if (!at || (size_t)(end - at) < step->ending.length)
+            return NULL;
+        size_t same = 1;
+        while (same < step->ending.length && at[same] == step->ending.start[same])
+            same++;
+        if (same == step->ending.length)
+            return at;
+    }
+}
+
+/* A whole number could be Apache's microseconds or its seconds, or no time at all. */
+static bool looks_like_time(const LogSchema *schema, Slice text, LogField field) {
+    size_t digits = 0;
+    while (g_ascii_isdigit(text.start[digits]))
+        digits++;
+    if (digits == text.length)
+        return digits && schema->columns[field].is_declared;
+    if (*text.start == '-')
+        return text.length == 1 ? field == LOG_UPSTREAM_TIME : text.start[1] == ',' || text.start[1] == ' ';
+    if (!digits || digits > 6 || text.start[digits] != '.')
+        return false;
+    for (digits++; g_ascii_isdigit(text.start[digits]);)
+        digits++;
+    return text.start[digits] != '.';
+}
+
+static LogField unnamed_field(const LogSchema *schema, const LogLine *line, Slice text, bool quoted) {
+    if (quoted && !line->fields[LOG_AGENT].start)
+        return line->fields[LOG_REFERRER].start ? LOG_AGENT : LOG_REFERRER;
+    LogField next = line->fields[LOG_REQUEST_TIME].start ? LOG_UPSTREAM_TIME : LOG_REQUEST_TIME;
+    return !line->fields[next].start && looks_like_time(schema, text, next) ? next : LOG_IGNORED;
+}
+
+static bool cut_appended(const LogSchema *schema, char *at, char *end, LogLine *line) {
+    while (at < end) {
+        if (*at == ' ') {
+            at++;
+            continue;
+        }
+        char *equals = at;
+        while (g_ascii_isalpha(*equals) || *equals == '_')
+            equals++;
+        Slice name = slice_between(at, *equals == '=' ? equals : at);
+        at += name.length ? name.length + 1 : 0;
+        bool quoted = *at == '"';
+        char *stop = quoted ? closing_quote(at + 1, end) : end_of_list(at, end);
+        if (!stop)
+            return false;
+        Slice text = slice_between(at + quoted, stop);
+        LogField field =
+            name.length ? log_schema_find(schema, name) : unnamed_field(schema, line, text, quoted);
+        if (!line->fields[field].start)
+            line->fields[field] = text;
+        at = stop + quoted;
+    }
+    return true;
+}
+
+static bool cut_text(const LogLayout *layout, Slice text, LogLine *line) {
+    const Step *step = &g_array_index(layout->steps, Step, 0), *last = step + layout->steps->len - 1;
+    if (text.length < step->ending.length || memcmp(text.start, step->ending.start, step->ending.length) != 0)
+        return false;
+    char *at = text.start + step->ending.length, *end = slice_end(text);
+    while (step++ < last) {
+        char *stop = step->ending.length ? find_ending(step, at, end)
+                     : layout->is_usual  ? end_of_word(at, end)
+                                         : end;
+        if (!stop)
+            return false;
+        line->fields[step->field] = slice_between(at, stop);
+        at = stop + step->ending.length;
+    }
+    return layout->is_usual ? cut_appended(layout->schema, at, end, line) : at == end;
+}
+
+static Slice hold(const json_t *json, GStringChunk *held) {
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    const char *text = json_is_number(json)
+                           ? g_ascii_formatd(digits, sizeof digits, "%.17g", json_number_value(json))
+                           : json_string_value(json);
+    return text ? (Slice){g_string_chunk_insert(held, text), strlen(text)} : (Slice){0};
+}
+
+/* What is nested is named by its path, as in any JSON table. */
+static void cut_members(const LogSchema *schema, json_t *object, const char *path, LogLine *line,
+                        GString *left_out) {
+    const char *key;
+    json_t *member;
+    json_object_foreach(object, key, member) {
+        g_autofree char *words = g_strconcat(path, " ", key, NULL);
+        g_autofree char *name = heading_name(words);
+        LogField field = log_schema_find(schema, (Slice){name, strlen(name)});
+        if (json_is_object(member))
+            cut_members(schema, member, name, line, left_out);
+        else if (field == LOG_IGNORED)
+            note_left_out(left_out, (Slice){name, strlen(name)});
+        else if (!line->fields[field].start)
+            line->fields[field] = hold(member, line->held);
+    }
+}
+
+static bool cut_json(const LogSchema *schema, Slice text, LogLine *line, GString *left_out) {
+    g_autoptr(json_t) json = json_loadb(text.start, text.length, JSON_DECODE_INT_AS_REAL, NULL);
+    g_string_chunk_clear(line->held);
+    cut_members(schema, json, "", line, left_out);
+    return json_is_object(json);
+}
+
+bool log_layout_cut(const LogLayout *layout, Slice text, LogLine *line) {
+    memset(line->fields, 0, layout->schema->count * sizeof *line->fields);
+    line->fields[LOG_REQUEST] = (Slice){0};
+    return layout->format ? cut_text(layout, text, line) : cut_json(layout->schema, text, line, NULL);
+}
+
+LogLayout *log_layout_new(const char *format, const char *head, const LogSchema *schema, GError **error) {
+    g_autoptr(LogLayout) layout = g_new(LogLayout, 1);
+    *layout = (LogLayout){schema, NULL, g_array_new(FALSE, FALSE, sizeof(Step)), !format, g_string_new(NULL)};
+    const char *json = format ? NULL : *head == '{' ? head : strstr(head, "\n{\"");
+    if (json) {
+        g_autoptr(GStringChunk) held = g_string_chunk_new(LOG_HELD_BYTES);
+        cut_json(schema, slice_between((char *)json, strchrnul(json + 1, '\n')), &(LogLine){.held = held},
+                 layout->left_out);
+        return g_steal_pointer(&layout);
+    }
+    /* Apache's vhost_combined. */
+    bool has_host = g_regex_match_simple("\\A\\S+:\\d+ \\S+ \\S+ \\S+ \\[", head, G_REGEX_RAW, 0);
+    layout->format = g_strchomp(g_strdup(format ?: has_host ? "$host " COMMON : COMMON));
+    return compile(layout, error) ? g_steal_pointer(&layout) : NULL;
+}
+
+void log_layout_free(LogLayout *layout) {
+    g_free(layout->format);
+    g_array_unref(layout->steps);
+    g_string_free(layout->left_out, TRUE);
+    g_free(layout);
+}
+
+const char *log_layout_left_out(const LogLayout *layout) {
+    return layout->left_out->len ? layout->left_out->str : NULL;
+}

@@ -1,0 +1,230 @@
+/* Access logs: a row a request. Every line is checked whole, but only the wanted columns are stored. */
+#include "model/table.h"
+#include "readers/cell.h"
+#include "readers/local_time.h"
+#include "readers/log_layout.h"
+#include "readers/log_privacy.h"
+#include "readers/reader.h"
+#include "readers/slice.h"
+
+#include <math.h>
+
+enum { LINES_TO_RECOGNISE = 20, MOST_DISTINCT_TEXTS = 1000000, LONGEST_TIME = 47, EXACT_DIGITS = 15 };
+
+/* What one thread makes of its part of the log. */
+typedef struct {
+    const LogSchema *schema;
+    const LogLayout *layout;
+    GTimeZone *zone;
+    Column *columns[LOG_MOST_COLUMNS]; /* each from the first line that has it */
+    size_t rows;
+    char last_time[LONGEST_TIME + 1]; /* a busy log repeats it many times */
+    size_t last_time_length;
+    double last_time_s;
+    GError *error;
+} Part;
+
+static void part_clear(Part *part) {
+    for (size_t i = 0; i < LOG_MOST_COLUMNS; i++)
+        g_clear_pointer(&part->columns[i], column_unref);
+    g_clear_error(&part->error);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Part, part_clear)
+
+/* NaN if there is none at *TEXT. */
+static double take_decimal(char **text, const char *end) {
+    char *start = *text, *at = start;
+    uint64_t whole = 0, scale = 1;
+    for (; at < end && g_ascii_isdigit(*at); at++)
+        whole = whole * 10 + (*at - '0');
+    if (at > start && at < end && *at == '.')
+        for (at++; at < end && g_ascii_isdigit(*at); at++, scale *= 10)
+            whole = whole * 10 + (*at - '0');
+    if (at - start > EXACT_DIGITS || (at < end && *at == 'e'))
+        return g_ascii_strtod(start, text);
+    *text = at;
+    return at == start ? NAN : (double)whole / (double)scale;
+}
+
+/* A dash is a gap. The times of several upstreams, as in "0.1, - : 0.3", are added up. */
+static bool parse_sum(Slice text, double *sum) {
+    *sum = NAN;
+    for (char *at = text.start, *end = slice_end(text); at < end;) {
+        if (*at == '-') {
+            at++;
+        } else {
+            double number = take_decimal(&at, end);
+            if (isnan(number))
+                return false;
+            *sum = isnan(*sum) ? number : *sum + number;
+        }
+        if (at < end && !slice_starts(slice_between(at, end), ", ") &&
+            !slice_starts(slice_between(at, end), " : "))
+            return false;
+        at += at == end ? 0 : *at == ',' ? 2 : 3;
+    }
+    return true;
+}
+
+static bool parse_time(Part *part, const Input *input, Slice text) {
+    if (!text.length || text.length > LONGEST_TIME)
+        return false;
+    if (text.length == part->last_time_length && memcmp(part->last_time, text.start, text.length) == 0)
+        return !isnan(part->last_time_s);
+    memcpy(part->last_time, text.start, part->last_time_length = text.length);
+    part->last_time[text.length] = '\0';
+    Cell cell = cell_parse(part->last_time);
+    if (cell.type == CELL_NUMBER && !*cell.unit)
+        cell = cell_of_epoch(cell.under[POINT]);
+    bool is_clear = cell.type == CELL_INSTANT && !islessgreater(cell.under[0], cell.under[1]);
+    part->last_time_s = is_clear ? fmax(cell.under[0], cell.under[1]) : NAN;
+    const char *trouble = cell.is_local ? zone_resolve(part->zone, &part->last_time_s) : NULL;
+    if (trouble)
+        fail(&part->error, "\"%s\" in %s %s", part->last_time, input->name, trouble);
+    return !isnan(part->last_time_s);
+}
+
+/* A request that is no HTTP, such as a TLS greeting, still counts, but has neither method nor path. */
+static void split_request(Slice *fields) {
+    Slice request = fields[LOG_REQUEST];
+    if (request.start && !fields[LOG_PATH].start) {
+        Slice method = slice_take_word(&request);
+        bool is_http = method.length && strspn(method.start, G_CSET_A_2_Z "-") >= method.length;
+        fields[LOG_METHOD] = (Slice){method.start, is_http ? method.length : 0};
+        fields[LOG_PATH] = is_http ? slice_take_word(&request) : fields[LOG_METHOD];
+    }
+    Slice *path = &fields[LOG_PATH];
+    char *mark = path->length ? memchr(path->start, '?', path->length) : NULL;
+    if (path->start && !fields[LOG_QUERY].start)
+        fields[LOG_QUERY] = mark ? slice_between(mark + 1, slice_end(*path)) : (Slice){path->start, 0};
+    if (mark)
+        *path = slice_between(path->start, mark);
+    /* A whole URL, as a proxy is sent, may hold a user and a password. */
+    char *scheme_end = path->length && *path->start != '/' ? slice_find(*path, "://") : NULL;
+    if (scheme_end) {
+        char *slash = memchr(scheme_end + 3, '/', slice_end(*path) - scheme_end - 3);
+        *path = slice_between(slash ?: slice_end(*path), slice_end(*path));
+    }
+}
+
+static void add_text(Part *part, const Input *input, size_t index, Slice text) {
+    Column *column = part->columns[index];
+    if (!text.length || slice_is(text, "-")) {
+        column_add_text(column, "");
+        return;
+    }
+    char after = *slice_end(text);
+    *slice_end(text) = '\0';
+    column_add_text(column, text.start);
+    *slice_end(text) = after;
+    if (column->words->len > MOST_DISTINCT_TEXTS)
+        fail(&part->error, "%s has over a million different texts in %s; give a keep= that does without it",
+             input->name, part->schema->columns[index].name);
+}
+
+static void add_row(Part *part, const Input *input, const Slice *fields, const double *numbers) {
+    for (size_t i = 0; i < part->schema->count; i++) {
+        const LogColumn *kind = &part->schema->columns[i];
+        if (!kind->is_wanted || (!part->columns[i] && !fields[i].start))
+            continue;
+        if (!part->columns[i])
+            column_add_gaps(part->columns[i] = column_new(kind->type, kind->unit), part->rows);
+        if (kind->type == COLUMN_TEXTS)
+            add_text(part, input, i, fields[i]);
+        else
+            column_add_number(part->columns[i], numbers[i] * kind->factor);
+    }
+    part->rows++;
+}
+
+static bool read_line(Part *part, const Input *input, Slice text, LogLine *line) {
+    const LogColumn *kinds = part->schema->columns;
+    double numbers[LOG_MOST_COLUMNS];
+    if (!log_layout_cut(part->layout, text, line) || !parse_time(part, input, line->fields[LOG_TIME]))
+        return false;
+    numbers[LOG_TIME] = part->last_time_s;
+    for (size_t i = LOG_TIME + 1; i < part->schema->count; i++) {
+        numbers[i] = NAN;
+        if (line->fields[i].start && kinds[i].type == COLUMN_NUMBERS &&
+            !parse_sum(line->fields[i], &numbers[i]))
+            return false;
+    }
+    /* Apache writes a dash for a reply without a body. */
+    if (slice_is(line->fields[LOG_BYTES], "-"))
+        numbers[LOG_BYTES] = 0;
+    if (kinds[LOG_METHOD].is_wanted || kinds[LOG_PATH].is_wanted || kinds[LOG_QUERY].is_wanted)
+        split_request(line->fields);
+    add_row(part, input, line->fields, numbers);
+    return true;
+}
+
+static void read_part(Input *input, void *data) {
+    Part *part = data;
+    g_autoptr(GStringChunk) held = g_string_chunk_new(LOG_HELD_BYTES);
+    LogLine line = {.held = held};
+    for (Slice text; !part->error && input_line(input, &text);)
+        if (!read_line(part, input, text, &line) && slice_trim(text).length)
+            log_reject(input, text);
+}
+
+static Table *part_table(const Part *part) {
+    Table *table = table_new();
+    for (size_t i = 0; i < part->schema->count; i++)
+        if (part->columns[i])
+            table_set(table, part->schema->columns[i].name, column_ref(part->columns[i]));
+    return table;
+}
+
+static Value *read_log(Input *input, const Value *options, GError **error) {
+    LogSchema schema;
+    g_autoptr(GTimeZone) zone = zone_of_options(options, error);
+    if (!zone || !log_schema_init(&schema, options, error))
+        return NULL;
+    g_autoptr(LogLayout) layout =
+        log_layout_new(value_get_text(options, "log_format"), input_head(input), &schema, error);
+    if (!layout)
+        return NULL;
+    g_auto(Part) earlier = {&schema, layout, .zone = zone};
+    g_auto(Part) later = earlier;
+    input_read_halves(input, "\n", read_part, &earlier, &later);
+    if (earlier.error || later.error) {
+        fail(error, "%s", (earlier.error ?: later.error)->message);
+        return NULL;
+    }
+    if (!earlier.rows && !later.rows) {
+        fail(error, "%s has no line of an access log with a time; give the log_format that wrote it%s%s",
+             input->name, input->unreadable ? ". The first is " : "", input->first_unreadable ?: "");
+        return NULL;
+    }
+    if (log_layout_left_out(layout))
+        input_remark(input, "Left out, until the option columns names them: %s.",
+                     log_layout_left_out(layout));
+    Table *table = part_table(&earlier);
+    g_autoptr(Table) rest = part_table(&later);
+    table_append(table, rest);
+    return value_table(table);
+}
+
+/* A table of results may have a time and a status too, but no request or client beside them. */
+static bool is_request(const LogLine *line) {
+    const Slice *fields = line->fields;
+    double status;
+    return fields[LOG_TIME].length >= strlen("1000000000") && slice_to_count(fields[LOG_STATUS], &status) &&
+           status >= 100 && (fields[LOG_REQUEST].start || fields[LOG_PATH].start || fields[LOG_CLIENT].start);
+}
+
+static bool recognise(const char *head) {
+    LogSchema schema;
+    log_schema_init(&schema, NULL, NULL);
+    g_autoptr(LogLayout) layout = log_layout_new(NULL, head, &schema, NULL);
+    g_autoptr(Input) input = input_from_bytes(head, strlen(head), "");
+    g_autoptr(GStringChunk) held = g_string_chunk_new(LOG_HELD_BYTES);
+    LogLine line = {.held = held};
+    for (Slice text; input->line < LINES_TO_RECOGNISE && input_line(input, &text);)
+        if (log_layout_cut(layout, text, &line) && is_request(&line))
+            return true;
+    return false;
+}
+
+const Reader reader_access_log = {"access-log", "an access log of nginx or Apache, as text or JSON lines",
+                                  recognise, .read = read_log};
