@@ -9,14 +9,17 @@ extern const Reader reader_massif, reader_memcheck;
 extern const Reader reader_strace, reader_ltrace, reader_wrk, reader_iperf3;
 extern const Reader reader_perf_data, reader_perf_script, reader_bpftrace, reader_bcc, reader_folded;
 extern const Reader reader_vmstat, reader_iostat, reader_pidstat, reader_mpstat, reader_sar, reader_histogram;
+extern const Reader reader_prometheus, reader_grafana;
 
 const Reader *const readers[] = {
-    &reader_perf_data, &reader_time,       &reader_gprof,     &reader_massif,      &reader_memcheck,
-    &reader_callgrind, &reader_cachegrind, &reader_perf_stat, &reader_hyperfine,   &reader_strace,
-    &reader_ltrace,    &reader_wrk,        &reader_iperf3,    &reader_vmstat,      &reader_iostat,
-    &reader_pidstat,   &reader_mpstat,     &reader_sar,       &reader_histogram,   &reader_access_log,
-    &reader_pattern,   &reader_jsonl,      &reader_json,      &reader_perf_script, &reader_bpftrace,
-    &reader_bcc,       &reader_folded,     &reader_tsv,       &reader_csv,         NULL,
+    &reader_perf_data, &reader_time,        &reader_gprof,      &reader_massif,
+    &reader_memcheck,  &reader_callgrind,   &reader_cachegrind, &reader_perf_stat,
+    &reader_hyperfine, &reader_strace,      &reader_ltrace,     &reader_wrk,
+    &reader_iperf3,    &reader_vmstat,      &reader_iostat,     &reader_pidstat,
+    &reader_mpstat,    &reader_sar,         &reader_histogram,  &reader_prometheus,
+    &reader_grafana,   &reader_access_log,  &reader_pattern,    &reader_jsonl,
+    &reader_json,      &reader_perf_script, &reader_bpftrace,   &reader_bcc,
+    &reader_folded,    &reader_tsv,         &reader_csv,        NULL,
 };
 
 static char *format_names(void) {

@@ -2,9 +2,9 @@
  * most of them are as wide as a row of headings is the file's. Lines above the headings are a title. */
 #include "model/table.h"
 #include "readers/cell.h"
+#include "readers/csv_sheet.h"
 #include "readers/fields.h"
 #include "readers/reader.h"
-#include "readers/sheet.h"
 
 #include <math.h>
 
@@ -123,7 +123,8 @@ static bool repeats_headings(const Sheet *sheet, const Fields *fields) {
     return true;
 }
 
-static bool add_row(Sheet *sheet, const Fields *fields, Place place, GError **error) {
+static bool add_row(Sheet *sheet, const Fields *fields, char *(*respell)(const char *), Place place,
+                    GError **error) {
     size_t width = sheet->columns->len;
     if (fields->count < width || fields->extent > width)
         return is_comment(fields) || fail_at(error, place,
@@ -136,8 +137,10 @@ static bool add_row(Sheet *sheet, const Fields *fields, Place place, GError **er
     if (!sheet_add_row(sheet, fields->line, error))
         return false;
     const char *field = fields->text->str;
-    for (size_t i = 0; i < width; i++, field = field_after(field))
-        sheet_set_text(sheet, sheet->columns->pdata[i], field);
+    for (size_t i = 0; i < width; i++, field = field_after(field)) {
+        g_autofree char *respelled = respell ? respell(field) : NULL;
+        sheet_set_text(sheet, sheet->columns->pdata[i], respelled ?: field);
+    }
     return true;
 }
 
@@ -167,7 +170,7 @@ static Value *without_total(const Value *value, Input *input) {
     return value_table(table_pick(table, kept, rows - 1));
 }
 
-static Value *read_table(Input *input, const Value *options, GError **error) {
+Sheet *csv_sheet_read(Input *input, char *(*respell)(const char *cell), GError **error) {
     Dialect dialect = find_dialect(input_head(input));
     if (!dialect.heading_line) {
         fail(error, "%s has no row of headings; add one that names the columns", input->name);
@@ -182,16 +185,20 @@ static Value *read_table(Input *input, const Value *options, GError **error) {
     while (fields_next(&fields, input)) {
         Place place = {input->name, .line = (int)fields.line};
         if (!check_encoding(&fields, place, error) ||
-            !(sheet->columns->len ? add_row(sheet, &fields, place, error)
+            !(sheet->columns->len ? add_row(sheet, &fields, respell, place, error)
                                   : add_headings(sheet, &fields, error)))
             return NULL;
     }
-    if (!fields.unclosed) {
-        g_autoptr(Value) table = sheet_to_table(sheet, options, error);
-        return table ? without_total(table, input) : NULL;
-    }
+    if (!fields.unclosed)
+        return g_steal_pointer(&sheet);
     fail_at(error, (Place){input->name, .line = (int)fields.line}, "a quote in this row is never closed");
     return NULL;
+}
+
+static Value *read_table(Input *input, const Value *options, GError **error) {
+    g_autoptr(Sheet) sheet = csv_sheet_read(input, NULL, error);
+    g_autoptr(Value) table = sheet ? sheet_to_table(sheet, options, error) : NULL;
+    return table ? without_total(table, input) : NULL;
 }
 
 /* The start of a script, or of HTML or XML; a comment, directive or block of C; or the rule under a Markdown

@@ -30,8 +30,9 @@ typedef struct {
     Input *input;
     const Value *options;
     bool twelve_hours, guessed_date, has_local_time;
-    bool starts_at_boot; /* iostat's first report does, unless -y left an empty line in its place */
-    double midnight_s;
+    bool starts_at_boot;  /* iostat's first report does, unless -y left an empty line in its place */
+    bool has_no_interval; /* mpstat or pidstat gave a line the time of its headings */
+    double midnight_s, headings_s;
     char *stamp;          /* the time that iostat -t gave this report */
     GHashTable *sections; /* by their headings */
     Section *section;     /* NULL between paragraphs */
@@ -105,6 +106,7 @@ static void take_headings(Sysstat *sysstat, GPtrArray *words, double time_s) {
         g_hash_table_insert(sysstat->sections, g_strdup(key), section_new(words, sysstat->midnight_s));
     sysstat->section = g_hash_table_lookup(sysstat->sections, key);
     sysstat->section->paragraphs++;
+    sysstat->headings_s = time_s;
     if (!isnan(time_s))
         g_free(sysstat_clock_advance(&sysstat->section->clock, time_s));
 }
@@ -133,6 +135,7 @@ static bool take_numbers(Sysstat *sysstat, GPtrArray *words, double time_s) {
     g_autofree char *time = NULL;
     if (!isnan(time_s)) {
         sysstat->has_local_time = true;
+        sysstat->has_no_interval = time_s == sysstat->headings_s && section->paragraphs == 1;
         time = sysstat_clock_advance(&section->clock, time_s);
     } else if (section->topic == PROCESSES) {
         time = g_strdup(g_ptr_array_steal_index(words, 0)); /* pidstat -H counts seconds since 1970 */
@@ -194,6 +197,9 @@ static void remark_on_guesses(const Sysstat *sysstat, bool has_later) {
     if (sysstat->has_local_time && !value_get(sysstat->options, "zone"))
         input_remark(sysstat->input,
                      "The times name no zone, and were read as UTC; the option zone changes that.");
+    if (sysstat->has_no_interval)
+        input_remark(sysstat->input,
+                     "The tool was given no interval, so its rates average the time since boot.");
     if (sysstat->starts_at_boot)
         input_remark(
             sysstat->input,
