@@ -22,7 +22,8 @@ static Outcome *outcome_new(const Block *block, const Evaluation *evaluation) {
     bool is_teachers = block->kind && !block_is_in_edition(block, false);
     Scope *scope = is_teachers ? evaluation->teachers_scope : evaluation->scope;
     Outcome *outcome = g_new(Outcome, 1);
-    *outcome = (Outcome){block, scope, .state = OUTCOME_FAILED, .mistakes = mistakes_new()};
+    *outcome = (Outcome){block, scope, .state = OUTCOME_FAILED, .mistakes = mistakes_new(),
+                         .plan = evaluation->plan};
     if (block->kind) {
         outcome->points = sweep_points(block, scope, outcome->mistakes);
         outcome->options = value_ref(point_at(outcome->points, 0)->options);

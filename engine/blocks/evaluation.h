@@ -26,7 +26,8 @@ struct Outcome {
     Result *result;     /* if it executes, and is not stale */
     Value *value;       /* never NULL, once it is evaluated */
     GArray *points;     /* of its sweep; just one without. OPTIONS are those of the first */
-    GPtrArray *lines;   /* of a block of expressions (blocks/lines.h), or NULL */
+    const Plan *plan;
+    GPtrArray *lines; /* of a block of expressions (blocks/lines.h), or NULL */
 };
 
 typedef struct {

@@ -100,6 +100,7 @@ void plan_free(Plan *plan) {
     mistakes_free(plan->answer_mistakes);
     value_unref(plan->front);
     g_free(plan->root);
+    g_free(plan->record_path);
     g_free(plan);
 }
 

@@ -12,6 +12,7 @@ struct Plan {
     GPtrArray *blocks;          /* in order; the notebook's, then those of ANSWERS */
     Mistakes *answer_mistakes;  /* these spoil only the answers that they are in */
     char *const *allowed_hosts; /* borrowed: where else a load may go. NULL if only a page is wanted */
+    char *record_path;          /* absolute: where this run is also to keep its record; or NULL */
 };
 
 /* ANSWERS_PATH may be NULL. Returns NULL if a file cannot be read. Otherwise the plan may have mistakes, and

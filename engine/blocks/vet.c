@@ -1,6 +1,7 @@
 #include "blocks/vet.h"
 
 #include "blocks/evaluation.h"
+#include "blocks/history.h"
 #include "blocks/image.h"
 #include "blocks/subject.h"
 #include "calc/expression.h"
@@ -67,7 +68,8 @@ void plan_vet_files(const Plan *plan, Mistakes *mistakes) {
         for (size_t j = 0; block->kind && j < block->fence->options->items->len; j++) {
             const Setting *setting = setting_item(block->fence->options, j);
             const Option *option = kind_find_option(block->kind, setting->key, NULL);
-            if (option && option->type == OPTION_FILES && !(option->may_be_made && files_are_made))
+            if (option && option->type == OPTION_FILES &&
+                !(option->may_be_made && (files_are_made || history_may_be_absent(plan, block))))
                 vet_paths(plan, setting, option->is_raw_data, mistakes);
         }
         files_are_made |= block->kind && block->kind->role == ROLE_EXECUTES && block->kind->language;

@@ -4,6 +4,7 @@
 #include "cli/flags.h"
 #include "os/file.h"
 #include "os/loop.h"
+#include "report/junit.h"
 
 #include <stdio.h>
 
@@ -47,6 +48,10 @@ GPtrArray *batch_load(char **operands, JobPurpose purpose) {
             add_folder(paths, *operand, mistakes);
         else
             g_ptr_array_add(paths, g_strdup(*operand));
+    if (flags.record && paths->len > 1) {
+        say("--record names the record of one notebook; take them one at a time");
+        return NULL;
+    }
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free);
     for (size_t i = 0; i < paths->len; i++) {
         Job *job = job_load(paths->pdata[i], purpose, mistakes);
@@ -99,6 +104,7 @@ static Status publish_index(const GPtrArray *jobs, const char *folder) {
     }
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autofree char *title = g_filename_display_basename(absolute);
+    *title = g_ascii_toupper(*title);
     g_autoptr(GString) html = report_index(title, (IndexEntry *)entries->data, entries->len);
     g_autofree char *path = g_build_filename(flags_out_folder(), "index.html", NULL);
     g_autoptr(GError) error = NULL;
@@ -114,6 +120,31 @@ static const char *first_folder(char **operands) {
     return *operands;
 }
 
+static Status publish_junit(const GPtrArray *jobs) {
+    g_autoptr(GString) suites = g_string_new(NULL);
+    for (size_t i = 0; i < jobs->len; i++) {
+        const Job *job = jobs->pdata[i];
+        if (job->report)
+            junit_append_suite(suites, job->evaluation, job->report, flags.strict);
+        else
+            junit_append_unfinished(suites, job->plan);
+    }
+    g_autoptr(GError) error = NULL;
+    return junit_write(flags.junit, suites, &error) ? STATUS_WELL : say_error(error, STATUS_PROBLEM);
+}
+
+static bool prepare(const GPtrArray *jobs, bool is_site, GError **error) {
+    if (flags.junit && !junit_check_replaceable(flags.junit, error))
+        return false;
+    for (size_t i = 0; i < jobs->len; i++) {
+        Job *job = jobs->pdata[i];
+        job->has_index = is_site && !g_str_equal(job->plan->notebook->name, "index");
+        if (!job_open_store(job, error))
+            return false;
+    }
+    return true;
+}
+
 Status batch_publish(char **operands, JobPurpose purpose) {
     g_autoptr(GError) error = NULL;
     if (flags.templates && !templates_override(flags.templates, &error))
@@ -121,9 +152,9 @@ Status batch_publish(char **operands, JobPurpose purpose) {
     g_autoptr(GPtrArray) jobs = batch_load(operands, purpose);
     if (!jobs)
         return STATUS_INVALID;
-    for (size_t i = 0; i < jobs->len; i++)
-        if (!job_open_store(jobs->pdata[i], &error))
-            return say_error(error, STATUS_INVALID);
+    const char *folder = first_folder(operands);
+    if (!prepare(jobs, folder != NULL, &error))
+        return say_error(error, STATUS_INVALID);
 
     if (purpose == JOB_RUN)
         loop_catch_interrupts();
@@ -131,10 +162,11 @@ Status batch_publish(char **operands, JobPurpose purpose) {
     bool interrupted = false;
     for (size_t i = 0; i < jobs->len && !interrupted; i++)
         status = status_worse(status, publish(jobs->pdata[i], &interrupted));
+    if (flags.junit)
+        status = status_worse(status, publish_junit(jobs));
     if (interrupted) {
         say("interrupted");
         return STATUS_PROBLEM;
     }
-    const char *folder = first_folder(operands);
     return folder ? status_worse(status, publish_index(jobs, folder)) : status;
 }

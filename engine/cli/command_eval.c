@@ -66,5 +66,5 @@ const Subcommand command_eval = {.name = "eval",
                                  .fewest = 2,
                                  .most = 2,
                                  .summary = "Print a value from the newest record, as JSON",
-                                 .flags = {own_flags, store_flags, notebook_flags},
+                                 .flags = {own_flags, store_flags, record_flags, notebook_flags},
                                  .perform = perform};

@@ -21,6 +21,17 @@ const GOptionEntry store_flags[] = {
     {0},
 };
 
+const GOptionEntry record_flags[] = {
+    {"record", 0, 0, G_OPTION_ARG_FILENAME, &flags.record, "The record is the folder PATH", "PATH"},
+    {0},
+};
+
+const GOptionEntry junit_flags[] = {
+    {"junit", 0, 0, G_OPTION_ARG_FILENAME, &flags.junit, "Write blocks and checks to FILE, as JUnit XML",
+     "FILE"},
+    {0},
+};
+
 const GOptionEntry page_flags[] = {
     {"solutions", 0, 0, G_OPTION_ARG_NONE, &flags.solutions, "Show the solutions", NULL},
     {"strict", 0, 0, G_OPTION_ARG_NONE, &flags.strict, "Fail when a check is skipped", NULL},

@@ -9,6 +9,7 @@ typedef struct {
     char **params, **allowed_hosts;
     char *answers, *root;
     char *templates;
+    char *record, *junit;
     gboolean solutions, strict, changed;
 } Flags;
 
@@ -17,6 +18,8 @@ extern Flags flags;
 extern const GOptionEntry notebook_flags[]; /* how a notebook is read */
 extern const GOptionEntry reach_flags[];    /* what running it may reach */
 extern const GOptionEntry store_flags[];    /* where its records are */
+extern const GOptionEntry record_flags[];   /* a record that is kept elsewhere */
+extern const GOptionEntry junit_flags[];    /* verdicts for CI */
 extern const GOptionEntry page_flags[];     /* how its page is made */
 
 const char *flags_out_folder(void);

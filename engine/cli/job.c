@@ -6,6 +6,7 @@
 #include "cli/flags.h"
 #include "cli/progress.h"
 #include "os/file.h"
+#include "os/loop.h"
 #include "os/path.h"
 #include "run/keeping.h"
 
@@ -25,10 +26,23 @@ static Store *open_store(const Job *job, StoreAccess access, GError **error) {
     return store_open(flags_out_folder(), notebook->name, notebook->path, access, error);
 }
 
+static bool read_named_record(Job *job, GError **error) {
+    g_autofree char *folder = record_locate(flags.record);
+    if (!folder)
+        return fail(error, "there is no record at %s; perfnote run --record makes one", flags.record);
+    job->record = record_read(folder, error);
+    return job->record != NULL;
+}
+
 /* Even a run looks at its store first, so that a folder in the way stops it before anything has run. */
 static bool find_record(Job *job, GError **error) {
     if (job->purpose == JOB_CHECK)
         return true;
+    if (flags.record && job->purpose != JOB_RUN)
+        return read_named_record(job, error);
+    job->plan->record_path = flags.record ? g_canonicalize_filename(flags.record, NULL) : NULL;
+    if (flags.record && !record_check_replaceable(job->plan->record_path, error))
+        return false;
     g_autoptr(Store) store = open_store(job, STORE_READ, error);
     return store && (job->purpose == JOB_RUN || store_newest(store, &job->record, error));
 }
@@ -93,9 +107,25 @@ bool job_open_store(Job *job, GError **error) {
     return job->store != NULL;
 }
 
+/* Sets *LAST to the record that this run would supersede, if there is one. */
+static bool read_last(const Job *job, Record **last, GError **error) {
+    if (!job->plan->record_path)
+        return store_newest(job->store, last, error);
+    g_autofree char *folder = record_locate(job->plan->record_path);
+    *last = folder ? record_read(folder, error) : NULL;
+    return *last || !folder;
+}
+
+/* An interrupted run does not displace a record that someone chose to keep. */
+static bool keep(const Job *job, Archive *archive, GError **error) {
+    const char *path = job->plan->record_path;
+    return path && !loop_interrupted() ? store_add_and_export(job->store, archive, path, error)
+                                       : store_add(job->store, archive, error);
+}
+
 bool job_run(Job *job, GError **error) {
     g_autoptr(Record) last = NULL;
-    if (flags.changed && !store_newest(job->store, &last, error))
+    if (flags.changed && !read_last(job, &last, error))
         return false;
     g_autoptr(Evaluation) earlier = last ? evaluation_of_record(job->plan, job->params, last) : NULL;
     job->was_current = earlier && nothing_changed(earlier);
@@ -107,7 +137,7 @@ bool job_run(Job *job, GError **error) {
                           earlier};
     g_autoptr(Archive) archive = run_notebook(&request, error);
     progress_stop();
-    if (!archive || !store_add(job->store, archive, error))
+    if (!archive || !keep(job, archive, error))
         return false;
     /* The page is made from what was stored, so it is masked, and the same that `render` would make. */
     job->record = record_from_archive(archive, error);
@@ -124,7 +154,8 @@ void job_evaluate(Job *job) {
 }
 
 bool job_write_page(Job *job, GError **error) {
-    ReportRequest request = {job->evaluation, job->record, job->store, flags.solutions, flags.strict};
+    ReportRequest request = {job->evaluation, job->record,  job->store,
+                             flags.solutions, flags.strict, .has_index = job->has_index};
     job->report = report_make(&request);
     return file_replace(store_page(job->store), job->report->html->str, job->report->html->len, error);
 }

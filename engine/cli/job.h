@@ -19,6 +19,7 @@ typedef struct {
     Store *store;
     Record *record;   /* NULL if the notebook has never run */
     bool was_current; /* `--changed` found nothing to execute */
+    bool has_index;   /* its page is one of a site */
     Evaluation *evaluation;
     Report *report;
 } Job;

@@ -4,7 +4,7 @@
 
 #include "cli/status.h"
 
-enum { MOST_FLAG_GROUPS = 5, ANY_NUMBER = G_MAXINT };
+enum { MOST_FLAG_GROUPS = 8, ANY_NUMBER = G_MAXINT };
 
 typedef struct {
     const char *name;

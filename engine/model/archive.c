@@ -2,6 +2,7 @@
 
 #include "os/file.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -56,13 +57,23 @@ static bool write_files(Archive *archive, const char *folder, GError **error) {
     return true;
 }
 
-bool archive_write(Archive *archive, const char *folder, GError **error) {
+static bool put_in_place(Archive *archive, const char *folder, unsigned rename_flags, GError **error) {
     g_autofree char *draft = g_strconcat(folder, ".draft-XXXXXX", NULL);
     if (!g_mkdtemp_full(draft, 0777))
         return fail_errno(error, "cannot create %s", folder);
-    if (write_files(archive, draft, error) && rename(draft, folder) == 0)
-        return true;
-    fail_errno(error, "cannot create %s", folder);
+    bool placed =
+        write_files(archive, draft, error) && renameat2(AT_FDCWD, draft, AT_FDCWD, folder, rename_flags) == 0;
+    if (!placed)
+        fail_errno(error, "cannot create %s", folder);
     tree_remove(draft, NULL);
-    return false;
+    return placed;
+}
+
+bool archive_write(Archive *archive, const char *folder, GError **error) {
+    return put_in_place(archive, folder, 0, error);
+}
+
+bool archive_replace(Archive *archive, const char *folder, GError **error) {
+    return put_in_place(archive, folder, g_file_test(folder, G_FILE_TEST_EXISTS) ? RENAME_EXCHANGE : 0,
+                        error);
 }

@@ -19,3 +19,5 @@ const char *archive_text(Archive *archive, const char *name, GError **error);
 Archive *archive_read(const char *folder, GError **error);
 /* Creates FOLDER, which appears whole or not at all. */
 bool archive_write(Archive *archive, const char *folder, GError **error);
+/* The same, but whatever is at FOLDER gives way in the same instant, and is removed. */
+bool archive_replace(Archive *archive, const char *folder, GError **error);

@@ -5,7 +5,6 @@
 
 enum { FORMAT_VERSION = 1 };
 
-static const char main_file[] = "record.json";
 static const char *const state_names[] = {"done", "failed", "skipped", "not run"};
 
 Result *result_new(const char *kind, const char *name, const char *fingerprint) {
@@ -45,6 +44,8 @@ void record_free(Record *record) {
     value_unref(record->machine);
     value_unref(record->overrides);
     g_ptr_array_unref(record->results);
+    g_free(record->commit);
+    value_unref(record->derived);
     g_free(record);
 }
 
@@ -80,7 +81,14 @@ Archive *record_to_archive(const Record *record, const Mask *mask) {
                   "started", record->started_s, "duration", record->duration_s, "machine",
                   value_to_json(record->machine, archive, mask), "overrides",
                   value_to_json(record->overrides, archive, mask), "results", results);
-    archive_add(archive, main_file, json_dumps(json, JSON_COMPACT));
+    if (record->commit) {
+        json_object_set_new(json, "commit", json_string(record->commit));
+        json_object_set_new(json, "dirty", json_boolean(record->dirty));
+    }
+    archive_add(archive, RECORD_FILE, json_dumps(json, JSON_COMPACT));
+    g_autoptr(json_t) derived = record->derived ? value_to_json(record->derived, archive, mask) : NULL;
+    if (derived)
+        archive_add(archive, RECORD_DERIVED_FILE, json_dumps(derived, JSON_COMPACT));
     return archive;
 }
 
@@ -129,7 +137,7 @@ static Result *result_from_json(json_t *json, Archive *archive, GError **error) 
 }
 
 Record *record_from_archive(Archive *archive, GError **error) {
-    const char *text = archive_text(archive, main_file, error);
+    const char *text = archive_text(archive, RECORD_FILE, error);
     if (!text)
         return NULL;
     json_error_t problem;
@@ -148,6 +156,8 @@ Record *record_from_archive(Archive *archive, GError **error) {
         return NULL;
     }
     record->program_version = g_strdup(program);
+    record->commit = g_strdup(json_string_value(json_object_get(json, "commit")));
+    record->dirty = json_is_true(json_object_get(json, "dirty"));
     if (!(record->machine = value_from_json(machine, archive, error)) ||
         !(record->overrides = value_from_json(overrides, archive, error)))
         return NULL;
@@ -160,10 +170,33 @@ Record *record_from_archive(Archive *archive, GError **error) {
     return g_steal_pointer(&record);
 }
 
-Record *record_read(const char *folder, GError **error) {
+static bool read_derived(Record *record, Archive *archive, GError **error) {
+    const char *text = archive_text(archive, RECORD_DERIVED_FILE, NULL);
+    g_autoptr(json_t) json = text ? json_loads(text, 0, NULL) : NULL;
+    record->derived = text ? value_from_json(json, archive, error) : value_record();
+    return record->derived != NULL;
+}
+
+static Record *read_folder(const char *folder, bool whole, GError **error) {
     g_autoptr(Archive) archive = archive_read(folder, error);
-    Record *record = archive ? record_from_archive(archive, error) : NULL;
-    if (!record)
-        g_prefix_error(error, "cannot read the record %s: ", folder);
-    return record;
+    g_autoptr(Record) record = archive ? record_from_archive(archive, error) : NULL;
+    if (record && (!whole || read_derived(record, archive, error)))
+        return g_steal_pointer(&record);
+    g_prefix_error(error, "cannot read the record %s: ", folder);
+    return NULL;
+}
+
+Record *record_read(const char *folder, GError **error) {
+    return read_folder(folder, false, error);
+}
+
+Record *record_read_whole(const char *folder, GError **error) {
+    return read_folder(folder, true, error);
+}
+
+Value *record_commit(const Record *record) {
+    if (!record->commit)
+        return value_unavailable(CAUSE_UNMEASURED, "git named no commit for the run");
+    g_autofree char *text = g_strdup_printf("%.7s%s", record->commit, record->dirty ? "-dirty" : "");
+    return value_text(text);
 }

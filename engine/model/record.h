@@ -33,7 +33,13 @@ typedef struct {
     Value *machine;     /* a record of facts */
     Value *overrides;   /* a record of the text of each parameter that the command line set */
     GPtrArray *results; /* one for each executing block, in order */
+    char *commit;       /* of the git work tree around the notebook, or NULL */
+    bool dirty;         /* tracked files differed from that commit */
+    Value *derived;     /* `params` and `calculated`, two records of the run's single values; or NULL */
 } Record;
+
+#define RECORD_FILE "record.json"
+#define RECORD_DERIVED_FILE "derived.json"
 
 Record *record_new(void);
 void record_free(Record *record);
@@ -42,3 +48,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_free)
 Archive *record_to_archive(const Record *record, const Mask *mask);
 Record *record_from_archive(Archive *archive, GError **error);
 Record *record_read(const char *folder, GError **error);
+/* With `derived`, which a notebook's own page works out afresh, and which the readers above leave out. */
+Record *record_read_whole(const char *folder, GError **error);
+
+/* Its commit as people cite it, "3f2a91c" or "3f2a91c-dirty"; or unavailable. */
+Value *record_commit(const Record *record);

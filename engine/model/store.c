@@ -3,6 +3,7 @@
 #include "os/file.h"
 #include "os/path.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
@@ -116,8 +117,8 @@ char *store_fresh_work_folder(const Store *store, GError **error) {
 }
 
 /* Records are numbered, not dated, so that a clock that is set back cannot hide the newest. 0 if none. */
-static guint64 newest_number(const Store *store) {
-    g_autofree char *folder = g_build_filename(store->folder, "records", NULL);
+static guint64 newest_number(const char *store_path) {
+    g_autofree char *folder = g_build_filename(store_path, "records", NULL);
     g_autoptr(GPtrArray) names = folder_list(folder, NULL);
     guint64 newest = 0;
     for (size_t i = 0; names && i < names->len; i++) {
@@ -128,13 +129,13 @@ static guint64 newest_number(const Store *store) {
     return newest;
 }
 
-static char *record_folder(const Store *store, guint64 number) {
-    return g_strdup_printf("%s/records/%04" G_GUINT64_FORMAT, store->folder, number);
+static char *record_folder(const char *store_path, guint64 number) {
+    return g_strdup_printf("%s/records/%04" G_GUINT64_FORMAT, store_path, number);
 }
 
 bool store_newest(const Store *store, Record **record, GError **error) {
-    guint64 number = newest_number(store);
-    g_autofree char *folder = record_folder(store, number);
+    guint64 number = newest_number(store->folder);
+    g_autofree char *folder = record_folder(store->folder, number);
     *record = number ? record_read(folder, error) : NULL;
     return !number || *record;
 }
@@ -144,6 +145,77 @@ bool store_add(const Store *store, Archive *record, GError **error) {
     if (!g_file_test(store->folder, G_FILE_TEST_EXISTS) && !create(store, error))
         return false;
     g_autofree char *records = store_folder(store, "records", error);
-    g_autofree char *folder = record_folder(store, newest_number(store) + 1);
+    g_autofree char *folder = record_folder(store->folder, newest_number(store->folder) + 1);
     return records && archive_write(record, folder, error);
+}
+
+static bool has_file(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
+char *record_locate(const char *path) {
+    if (has_file(path, RECORD_FILE))
+        return g_strdup(path);
+    guint64 number = has_file(path, marker_name) ? newest_number(path) : 0;
+    return number ? record_folder(path, number) : NULL;
+}
+
+static bool is_part_of_record(const char *folder, const char *name) {
+    return has_file(folder, name) &&
+           (g_str_equal(name, RECORD_FILE) || g_str_equal(name, RECORD_DERIVED_FILE) ||
+            g_regex_match_simple("^[0-9a-f]{32}\\.[a-z]+$", name, 0, 0));
+}
+
+static bool lies_in_store(const char *path) {
+    g_autofree char *folder = g_canonicalize_filename(path, NULL);
+    for (char *slash; (slash = strrchr(folder, '/')); *slash = '\0')
+        if (has_file(folder, marker_name))
+            return true;
+    return false;
+}
+
+bool record_check_replaceable(const char *path, GError **error) {
+    if (lies_in_store(path))
+        return fail(error, "%s lies in a folder that perfnote manages; keep the record elsewhere", path);
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return errno == ENOENT || fail_errno(error, "cannot create %s", path);
+    g_autoptr(GPtrArray) names = S_ISDIR(status.st_mode) ? folder_list(path, error) : NULL;
+    if (!names)
+        return fail(error, "%s is in the way, and is not a record's folder; choose another path", path);
+    for (size_t i = 0; i < names->len; i++)
+        if (!is_part_of_record(path, names->pdata[i]))
+            return fail(error,
+                        "%s holds %s, which is no part of a record; give the record a folder of its own",
+                        path, (char *)names->pdata[i]);
+    g_autoptr(Record) record = names->len ? record_read(path, error) : NULL;
+    return record || !names->len;
+}
+
+static bool holds(const Store *store, Archive *record) {
+    for (guint64 number = newest_number(store->folder); number > 0; number--) {
+        g_autofree char *folder = record_folder(store->folder, number);
+        g_autofree char *path = g_build_filename(folder, RECORD_FILE, NULL);
+        g_autoptr(GBytes) own = file_read(path, LARGEST_PAGE, NULL);
+        if (own && g_bytes_equal(own, g_hash_table_lookup(record, RECORD_FILE)))
+            return true;
+    }
+    return false;
+}
+
+/* Takes in the record at PATH, if there is one that the store lacks. */
+static bool shelter(const Store *store, const char *path, GError **error) {
+    if (!has_file(path, RECORD_FILE))
+        return true;
+    g_autoptr(Archive) earlier = archive_read(path, error);
+    return earlier && (holds(store, earlier) || store_add(store, earlier, error));
+}
+
+bool store_add_and_export(const Store *store, Archive *record, const char *path, GError **error) {
+    /* The earlier record goes in first, so that the new one is the newest. That is stored come what may. */
+    bool is_clear = record_check_replaceable(path, error) && shelter(store, path, error);
+    g_autofree char *parent = g_path_get_dirname(path);
+    return store_add(store, record, error) && is_clear && folder_create(parent, error) &&
+           archive_replace(record, path, error);
 }

@@ -30,3 +30,10 @@ char *store_fresh_work_folder(const Store *store, GError **error);
 /* Sets *RECORD to the newest record, or to NULL if there is none. */
 bool store_newest(const Store *store, Record **record, GError **error);
 bool store_add(const Store *store, Archive *record, GError **error);
+/* Also keeps RECORD at PATH, which has no trailing slash. The record that was there stays in the store. */
+bool store_add_and_export(const Store *store, Archive *record, const char *path, GError **error);
+
+/* Fails unless PATH is missing, an empty folder, or a folder that holds a record and nothing else. */
+bool record_check_replaceable(const char *path, GError **error);
+/* The folder of the record that PATH means: itself, or the newest if it is a store. Otherwise NULL. */
+char *record_locate(const char *path);

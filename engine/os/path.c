@@ -30,15 +30,19 @@ char *path_relative(const char *folder, const char *path) {
     return g_string_free(g_string_append(way, rest + (*rest == '/')), FALSE);
 }
 
-char *path_project_root(void) {
-    g_autofree char *folder = path_real(".") ?: g_get_current_dir();
+char *path_git_tree(const char *folder) {
     g_autofree char *candidate = g_strdup(folder);
     for (char *slash; (slash = strrchr(candidate, '/')); *slash = '\0') {
         g_autofree char *git = g_build_filename(candidate, ".git", NULL);
         if (g_file_test(git, G_FILE_TEST_EXISTS))
             return g_steal_pointer(&candidate);
     }
-    return g_steal_pointer(&folder);
+    return NULL;
+}
+
+char *path_project_root(void) {
+    g_autofree char *folder = path_real(".") ?: g_get_current_dir();
+    return path_git_tree(folder) ?: g_steal_pointer(&folder);
 }
 
 bool path_check_under_root(const char *path, const char *root, GError **error) {
@@ -56,7 +60,7 @@ static int by_version(const void *a, const void *b) {
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
-GPtrArray *path_matches(const char *folder, const char *name) {
+static GPtrArray *matches_of_type(const char *folder, const char *name, GFileTest type) {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *literal = path_from(folder, name);
     if (g_file_test(literal, G_FILE_TEST_EXISTS)) {
@@ -70,10 +74,17 @@ GPtrArray *path_matches(const char *folder, const char *name) {
     glob_t found = {0};
     glob(g_string_append(pattern, name)->str, GLOB_NOSORT, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
-        if (g_str_has_prefix(found.gl_pathv[i], start) &&
-            g_file_test(found.gl_pathv[i], G_FILE_TEST_IS_REGULAR))
+        if (g_str_has_prefix(found.gl_pathv[i], start) && g_file_test(found.gl_pathv[i], type))
             g_ptr_array_add(names, g_strdup(found.gl_pathv[i] + strlen(start)));
     globfree(&found);
     g_ptr_array_sort(names, by_version);
     return names;
+}
+
+GPtrArray *path_matches(const char *folder, const char *name) {
+    return matches_of_type(folder, name, G_FILE_TEST_IS_REGULAR);
+}
+
+GPtrArray *path_matching_folders(const char *folder, const char *name) {
+    return matches_of_type(folder, name, G_FILE_TEST_IS_DIR);
 }

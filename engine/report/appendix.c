@@ -51,6 +51,9 @@ void appendix_append_html(GString *html, Page *page) {
     g_string_append(html, "<dl class=\"facts\">\n");
     append_machine(html, record->machine);
     markup_printf(html, "<div><dt>Measured</dt><dd>%s, in %s</dd></div>\n", started, duration);
+    g_autoptr(Value) commit = record_commit(record);
+    if (record->commit)
+        append_fact(html, "Commit", commit);
     markup_printf(html, "<div><dt>With</dt><dd>perfnote %s</dd></div>\n</dl>\n", record->program_version);
     append_parameters(html, page);
     g_string_append(html, template_text("method.html"));

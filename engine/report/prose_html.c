@@ -66,6 +66,14 @@ static void embed_image(Page *page, const Part *part, cmark_node *image) {
     cmark_node_free(image);
 }
 
+/* The page of a notebook beside this one lies beside this page. A README is no notebook. */
+static void link_to_page(cmark_node *link) {
+    g_autoptr(GRegex) notebook = g_regex_new("^(?:\\./)?(?!(?i)readme\\.)([^/:?#]+)\\.md(?=#|$)", 0, 0, NULL);
+    g_autofree char *address =
+        g_regex_replace(notebook, cmark_node_get_url(link), -1, 0, "\\1.html", 0, NULL);
+    cmark_node_set_url(link, address);
+}
+
 /* `> [!NOTE]` and its like. */
 static void make_callout(cmark_node *quote) {
     static const char *const titles[] = {"Note", "Tip", "Important", "Warning", "Caution"};
@@ -127,6 +135,8 @@ static void rewrite(Writer *writer, cmark_node *node, const Part *part) {
         make_callout(node);
     } else if (type == CMARK_NODE_LINK && !link_is_safe(cmark_node_get_url(node))) {
         cmark_node_set_url(node, "");
+    } else if (type == CMARK_NODE_LINK && strstr(cmark_node_get_url(node), ".md")) {
+        link_to_page(node);
     } else if (part || type == CMARK_NODE_CODE_BLOCK || type == CMARK_NODE_HTML_BLOCK ||
                type == CMARK_NODE_HTML_INLINE) {
         g_autoptr(GString) html = g_string_new(NULL);

@@ -15,7 +15,7 @@ static char *escaped(const char *text) {
 typedef struct {
     const char *language, *title; /* escaped */
     const char *header, *contents, *body;
-    bool has_chart, has_flame, has_maths;
+    bool has_chart, has_flame, has_maths, has_index;
 } Layout;
 
 static GString *lay_out(const Layout *layout) {
@@ -28,6 +28,7 @@ static GString *lay_out(const Layout *layout) {
     template_fill(html, "page.html",
                   (const Slot[]){{"language", layout->language},
                                  {"title", layout->title},
+                                 {"index-link", layout->has_index ? template_text("index-link.html") : ""},
                                  {"header", layout->header},
                                  {"contents", layout->contents},
                                  {"body", layout->body},
@@ -38,7 +39,7 @@ static GString *lay_out(const Layout *layout) {
     return html;
 }
 
-static void append_byline(GString *html, const Page *page) {
+static char *byline_of(const Page *page) {
     const Value *front = page->plan->front;
     const Record *record = page->request->record;
     g_auto(GStrv) names = option_words(front, "author");
@@ -48,11 +49,11 @@ static void append_byline(GString *html, const Page *page) {
     const char *const items[] = {authors, value_get_text(front, "id"),
                                  value_get_text(front, "date") ?: measured,
                                  record ? value_get_text(record->machine, "processor") : NULL};
-    g_string_append(html, "<ul class=\"byline\">");
+    GString *html = g_string_new("<ul class=\"byline\">");
     for (size_t i = 0; i < G_N_ELEMENTS(items); i++)
         if (items[i] && *items[i])
             markup_printf(html, "<li>%s</li>", items[i]);
-    g_string_append(html, "</ul>\n");
+    return g_string_free(g_string_append(html, "</ul>\n"), FALSE);
 }
 
 /* An answer in a file of answers that found no question is still its author's work. */
@@ -71,13 +72,15 @@ static void write_page(Page *page, Report *report) {
     report->subtitle = g_strdup(value_get_text(front, "subtitle"));
     if (report->subtitle)
         markup_printf(header, "<p class=\"subtitle\">%s</p>\n", report->subtitle);
-    append_byline(header, page);
+    report->byline = byline_of(page);
+    g_string_append(header, report->byline);
     report->summary = summary_make(page, header, body);
     appendix_append_html(body, page);
     sections_append_contents(contents, page);
     g_autofree char *title = escaped(report->title), *language = escaped(value_get_text(front, "lang"));
-    report->html = lay_out(&(Layout){language, title, header->str, contents->str, body->str, page->has_chart,
-                                     page->has_flame, strstr(body->str, "<math") != NULL});
+    report->html =
+        lay_out(&(Layout){language, title, header->str, contents->str, body->str, page->has_chart,
+                          page->has_flame, strstr(body->str, "<math") != NULL, page->request->has_index});
 }
 
 Report *report_make(const ReportRequest *request) {
@@ -101,6 +104,7 @@ void report_free(Report *report) {
     g_string_free(report->html, TRUE);
     g_free(report->title);
     g_free(report->subtitle);
+    g_free(report->byline);
     g_free(report->summary);
     mistakes_free(report->problems);
     g_free(report);
@@ -111,9 +115,11 @@ GString *report_index(const char *title, const IndexEntry *entries, size_t count
     for (size_t i = 0; i < count; i++) {
         const Report *report = entries[i].report;
         g_autofree char *address = g_uri_escape_string(entries[i].address, "/", TRUE);
-        markup_printf(body, "<li><a href=\"%s\">%s</a><p>%s</p><p class=\"method%s\">%s</p></li>\n", address,
-                      report->title, report->subtitle ?: "", mistakes_count(report->problems) ? " bad" : "",
-                      report->summary);
+        markup_printf(body, "<li><a href=\"%s\">%s</a><p>%s</p>", address, report->title,
+                      report->subtitle ?: "");
+        g_string_append(body, report->byline);
+        markup_printf(body, "<p class=\"method%s\">%s</p></li>\n",
+                      mistakes_count(report->problems) ? " bad" : "", report->summary);
     }
     g_string_append(body, "</ol>\n");
     g_autofree char *heading = escaped(title);

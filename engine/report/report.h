@@ -9,12 +9,14 @@ typedef struct {
     const Record *record;         /* NULL if the notebook has never run */
     const Store *store;           /* keeps the figures, and what was slow to draw */
     bool solutions;
-    bool strict; /* a skipped check is a problem too */
+    bool strict;    /* a skipped check is a problem too */
+    bool has_index; /* the page links to the index.html beside it */
 } ReportRequest;
 
 typedef struct {
     GString *html;
     char *title, *subtitle; /* plain text; the subtitle may be NULL */
+    char *byline;           /* HTML: who wrote it, and when and on what it was measured */
     char *summary;          /* one line, such as "3 checks hold, 2 questions unanswered"; may be empty */
     Mistakes *problems;     /* failed and stale blocks, checks that do not hold, mistakes in answers */
 } Report;

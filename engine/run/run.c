@@ -3,11 +3,13 @@
 #include "blocks/company.h"
 #include "blocks/front_matter.h"
 #include "blocks/kind_service.h"
+#include "blocks/named_values.h"
 #include "blocks/needs.h"
 #include "model/format.h"
 #include "model/value_json.h"
 #include "os/clock.h"
 #include "os/file.h"
+#include "os/git.h"
 #include "os/machine.h"
 #include "os/path.h"
 #include "run/keeping.h"
@@ -245,6 +247,7 @@ static void execute_all(Run *run) {
     learn_secrets(run);
     g_autoptr(Value) params = recorded_params(run);
     g_autoptr(Evaluation) evaluation = evaluation_new(request->plan, params, executed_result, run);
+    run->record->derived = named_values_derive(evaluation);
     /* What is released may still look at its outcome. */
     g_clear_pointer(&holdings, holdings_free);
 }
@@ -264,6 +267,7 @@ Archive *run_notebook(const RunRequest *request, GError **error) {
     record->program_version = g_strdup(PERFNOTE_VERSION);
     record->started_s = clock_date_s();
     record->machine = setup_machine_facts();
+    record->commit = git_commit(notebook_folder, &record->dirty);
     g_autoptr(Mask) mask = mask_new();
     g_autoptr(GPtrArray) unfinished = g_ptr_array_new();
     g_autoptr(GHashTable) ready = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)result_unref);
