@@ -86,8 +86,9 @@ TEST(groups_are_summarized) {
 
 TEST(tables_are_combined) {
     TRY({"stack(old = t, new = u).source", "old, old, old, old, new, new"}, {"sum(stack(t, u).size)", "3 kB"},
-        {"sum(stack(u, t).size)", "3 kB"}, {"join(t, u, n).label", "b, a"},
-        {"join(t, u, n)[1].wall_2.runs", "1 s, 2 s, 3 s, 4 s, 5 s"},
+        {"sum(stack(u, t).size)", "3 kB"},
+        {"sort(stack(table(n = [1], word = [\"a\"]), table(n = [2])), n).word", "a, unavailable"},
+        {"join(t, u, n).label", "b, a"}, {"join(t, u, n)[1].wall_2.runs", "1 s, 2 s, 3 s, 4 s, 5 s"},
         {"join(t, u, n, all=true).size", "unavailable, unavailable, 1 kB, 1 kB"},
         {"rows(join(t, t, label))", "8"}, {"rows(join(log, log, latency))", "18,000"});
 }
