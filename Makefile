@@ -18,6 +18,7 @@ PROGRAM := $(OUT)/bin/perfnote
 ARCHIVE := $(OUT)/obj/engine.a
 PRELOADS := heap locks timer
 HELPERS := $(addprefix $(OUT)/libexec/perfnote/,launcher generator relay $(PRELOADS:=.so))
+SHARED := $(addprefix $(OUT)/share/perfnote/,notebooks subjects templates)
 TEMPLATES := $(wildcard templates/*.*)
 SOURCES := $(filter-out engine/helpers/% engine/%main.c,$(wildcard engine/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(OUT)/obj/%.o) $(OUT)/obj/templates.o
@@ -26,7 +27,12 @@ OBJECTS := $(SOURCES:%.c=$(OUT)/obj/%.o) $(OUT)/obj/templates.o
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(PROGRAM) $(HELPERS)
+all: $(PROGRAM) $(HELPERS) $(SHARED)
+
+# $(OUT) is laid out as an installation is, so the program finds the book and the starters in one way.
+$(SHARED):
+	@mkdir -p $(@D)
+	@ln -sfnr $(@F) $@
 
 $(PROGRAM): $(OUT)/obj/engine/cli/main.o $(ARCHIVE)
 $(OUT)/libexec/perfnote/generator: $(OUT)/obj/engine/net/generator_main.o $(ARCHIVE)
@@ -85,7 +91,7 @@ uninstall:
 
 # Pages and records stay.
 clean:
-	rm -rf $(addprefix $(OUT)/,bin libexec obj tests sanitized lint)
+	rm -rf $(addprefix $(OUT)/,bin libexec share obj tests sanitized lint)
 
 include tests/tests.mk tests/bench/bench.mk
 -include $(wildcard $(OUT)/obj/*/*/*.d)
