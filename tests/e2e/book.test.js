@@ -15,6 +15,7 @@ const small = {
   "06-method.md": "-P seconds=0.5 -P glance=0.03 -P mebibytes=20",
   "08-caches-and-branches.md": "-P size=200 -P model_size=136 -P steps=100000 -P largest=32768 -P power=128 -P visits=1048576",
   "09-flame-graphs.md": "-P invoices=45 -P runs=2",
+  "11-postmortem.md": "-P phase=1s -P replay=0.3s",
 };
 
 const chapters = readdirSync("notebooks").filter((file) => file.startsWith(process.env.CHAPTER ?? ""));
