@@ -4,20 +4,6 @@
 #include "model/table.h"
 #include "model/zone.h"
 
-#include <math.h>
-
-/* Seconds since 1970 of what the clocks of ZONE show as WALL_S. */
-static bool leave_zone(GTimeZone *zone, double wall_s, double *instant_s, GError **error) {
-    int standard = g_time_zone_find_interval(zone, G_TIME_TYPE_STANDARD, (gint64)floor(wall_s));
-    int summer = g_time_zone_find_interval(zone, G_TIME_TYPE_DAYLIGHT, (gint64)floor(wall_s));
-    if (standard < 0 || standard != summer)
-        return fail(error, "the clocks of %s %s; give its offset, as in +02:00",
-                    g_time_zone_get_identifier(zone),
-                    standard < 0 ? "skipped that time" : "showed that time twice");
-    *instant_s = wall_s - g_time_zone_get_offset(zone, standard);
-    return true;
-}
-
 static bool read_instant(const char *text, double *instant_s, GError **error) {
     g_auto(GStrv) parts = g_regex_split_simple(
         "^(\\d{4}-\\d\\d-\\d\\d)(?:[T ](\\d\\d:\\d\\d)(:\\d\\d(?:\\.\\d+)?)?)? ?([-+A-Z].*|)$", text, 0, 0);
@@ -29,8 +15,9 @@ static bool read_instant(const char *text, double *instant_s, GError **error) {
     if (!wall)
         return fail(error, "\"%s\" is not an instant; write one like \"2027-01-02 14:05 +01:00\"", text);
     g_autoptr(GTimeZone) zone = *parts[4] ? zone_named(parts[4], error) : g_time_zone_ref(zone_shown());
-    double wall_s = (double)g_date_time_to_unix(wall) + g_date_time_get_microsecond(wall) / 1e6;
-    return zone && leave_zone(zone, wall_s, instant_s, error);
+    *instant_s = (double)g_date_time_to_unix(wall) + g_date_time_get_microsecond(wall) / 1e6;
+    const char *trouble = zone ? zone_resolve(zone, instant_s) : NULL;
+    return trouble ? fail(error, "\"%s\" %s", text, trouble) : zone != NULL;
 }
 
 static Value *call_instant(const Call *call, GError **error) {

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "model/value.h"
+#include "model/zone.h"
 
 /* UTC if OPTIONS name none. */
 GTimeZone *zone_of_options(const Value *options, GError **error);
-
-/* Turns *SECONDS, a reading of ZONE's clocks taken as if it were UTC, into an instant. Returns NULL, or what
- * is wrong with that reading: the rest of a sentence that starts by quoting it. */
-const char *zone_resolve(GTimeZone *zone, double *seconds);
