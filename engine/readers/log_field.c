@@ -1,5 +1,6 @@
 #include "readers/log_field.h"
 
+#include "base/suggest.h"
 #include "readers/heading.h"
 #include "readers/slice.h"
 
@@ -61,6 +62,15 @@ static bool declare(LogColumn *column, const char *type, GError **error) {
     return true;
 }
 
+/* Numbers cost little, so a column of them is read for a slip of its name too, which can then be corrected.
+ */
+static bool is_named(const LogColumn *column, const Value *words) {
+    g_auto(Suggester) slips = suggester_for(column->name);
+    for (size_t i = 0; column->type == COLUMN_NUMBERS && i < words->list->length; i++)
+        suggester_offer(&slips, column_text(words->list, i));
+    return slips.nearest || value_lists(words, column->name);
+}
+
 bool log_schema_init(LogSchema *schema, const Value *options, GError **error) {
     *schema = (LogSchema){.count = LOG_KNOWN_COLUMNS};
     for (size_t i = 0; i < LOG_KNOWN_COLUMNS; i++)
@@ -81,8 +91,8 @@ bool log_schema_init(LogSchema *schema, const Value *options, GError **error) {
     }
     const Value *only = value_get(options, "only_columns");
     for (LogColumn *column = schema->columns; column < schema->columns + schema->count; column++)
-        column->is_wanted = !column->is_private &&
-                            (!only || column->type == COLUMN_INSTANTS || value_lists(only, column->name));
+        column->is_wanted =
+            !column->is_private && (!only || column->type == COLUMN_INSTANTS || is_named(column, only));
     return true;
 }
 

@@ -132,6 +132,7 @@ static bool cut_appended(const LogSchema *schema, char *at, char *end, LogLine *
             name.length ? log_schema_find(schema, name) : unnamed_field(schema, line, text, quoted);
         if (!line->fields[field].start)
             line->fields[field] = text;
+        line->has_bare_time |= !name.length && field == LOG_REQUEST_TIME;
         at = stop + quoted;
     }
     return true;
@@ -162,14 +163,20 @@ static Slice hold(const json_t *json, GStringChunk *held) {
     return text ? (Slice){g_string_chunk_insert(held, text), strlen(text)} : (Slice){0};
 }
 
-/* What is nested is named by its path, as in any JSON table. */
+/* What is nested is named by its path, as in any JSON table. Most keys are names already. */
+static char *member_name(const char *path, const char *key) {
+    if (!*path && g_ascii_islower(*key) && !key[strspn(key, G_CSET_a_2_z "_0123456789")])
+        return g_strdup(key);
+    g_autofree char *words = g_strconcat(path, " ", key, NULL);
+    return heading_name(words);
+}
+
 static void cut_members(const LogSchema *schema, json_t *object, const char *path, LogLine *line,
                         GString *left_out) {
     const char *key;
     json_t *member;
     json_object_foreach(object, key, member) {
-        g_autofree char *words = g_strconcat(path, " ", key, NULL);
-        g_autofree char *name = heading_name(words);
+        g_autofree char *name = member_name(path, key);
         LogField field = log_schema_find(schema, (Slice){name, strlen(name)});
         if (json_is_object(member))
             cut_members(schema, member, name, line, left_out);
@@ -193,10 +200,17 @@ bool log_layout_cut(const LogLayout *layout, Slice text, LogLine *line) {
     return layout->format ? cut_text(layout, text, line) : cut_json(layout->schema, text, line, NULL);
 }
 
+/* The first line may have lost its start to `tail -c`. An array is no log. */
+static const char *first_json_line(const char *head) {
+    head += strspn(head, " \n");
+    const char *second = strchrnul(head, '\n');
+    return *head == '{' ? head : *head != '[' && g_str_has_prefix(second, "\n{\"") ? second + 1 : NULL;
+}
+
 LogLayout *log_layout_new(const char *format, const char *head, const LogSchema *schema, GError **error) {
     g_autoptr(LogLayout) layout = g_new(LogLayout, 1);
     *layout = (LogLayout){schema, NULL, g_array_new(FALSE, FALSE, sizeof(Step)), !format, g_string_new(NULL)};
-    const char *json = format ? NULL : *head == '{' ? head : strstr(head, "\n{\"");
+    const char *json = format ? NULL : first_json_line(head);
     if (json) {
         g_autoptr(GStringChunk) held = g_string_chunk_new(LOG_HELD_BYTES);
         cut_json(schema, slice_between((char *)json, strchrnul(json + 1, '\n')), &(LogLine){.held = held},

@@ -9,6 +9,7 @@ enum { LOG_HELD_BYTES = 4096 };
 typedef struct {
     Slice fields[LOG_FIELDS];
     GStringChunk *held;
+    bool has_bare_time; /* this line or an earlier one has a time that only its place names */
 } LogLine;
 
 typedef struct LogLayout LogLayout;

@@ -18,6 +18,7 @@ typedef struct {
     GTimeZone *zone;
     Column *columns[LOG_MOST_COLUMNS]; /* each from the first line that has it */
     size_t rows;
+    bool has_bare_time;
     char last_time[LONGEST_TIME + 1]; /* a busy log repeats it many times */
     size_t last_time_length;
     double last_time_s;
@@ -165,6 +166,7 @@ static void read_part(Input *input, void *data) {
     for (Slice text; !part->error && input_line(input, &text);)
         if (!read_line(part, input, text, &line) && slice_trim(text).length)
             log_reject(input, text);
+    part->has_bare_time = line.has_bare_time;
 }
 
 static Table *part_table(const Part *part) {
@@ -173,6 +175,20 @@ static Table *part_table(const Part *part) {
         if (part->columns[i])
             table_set(table, part->schema->columns[i].name, column_ref(part->columns[i]));
     return table;
+}
+
+static void remark_on_columns(Input *input, const Part *earlier, const Part *later) {
+    const LogSchema *schema = earlier->schema;
+    const char *left_out = log_layout_left_out(earlier->layout);
+    if (left_out)
+        input_remark(input, "Left out, until the option columns names them: %s.", left_out);
+    if ((earlier->has_bare_time || later->has_bare_time) && !schema->columns[LOG_REQUEST_TIME].is_declared)
+        input_remark(input,
+                     "The first time after a line's usual fields was read as request_time, and any second "
+                     "as upstream_time; log_format can say otherwise.");
+    for (size_t i = LOG_KNOWN_COLUMNS; i < schema->count; i++)
+        if (schema->columns[i].is_wanted && !earlier->columns[i] && !later->columns[i])
+            input_remark(input, "%s has no field %s.", input->name, schema->columns[i].name);
 }
 
 static Value *read_log(Input *input, const Value *options, GError **error) {
@@ -196,9 +212,7 @@ static Value *read_log(Input *input, const Value *options, GError **error) {
              input->name, input->unreadable ? ". The first is " : "", input->first_unreadable ?: "");
         return NULL;
     }
-    if (log_layout_left_out(layout))
-        input_remark(input, "Left out, until the option columns names them: %s.",
-                     log_layout_left_out(layout));
+    remark_on_columns(input, &earlier, &later);
     Table *table = part_table(&earlier);
     g_autoptr(Table) rest = part_table(&later);
     table_append(table, rest);
