@@ -105,6 +105,7 @@ test("counts agree with nginx's log, with more connections than the soft limit a
   const [requests, errors, inFlight] = numbers(sandbox, "peak.web", "requests", "errors", "in_flight");
   assert.deepEqual([sandbox.read("access.log").split("\n").length - 1, errors], [requests + 150, 0]);
   near(inFlight, 300, 0.3);
+  assert.equal(sandbox.value("peak.began + 0.3 s <= peak.ended <= fresh.began < peak.began + 1 h"), true);
 });
 
 test("a load is a partner or a companion", () => {
