@@ -11,9 +11,15 @@ enum { MOST_CASES = 200 };
 
 /* These explain a change rather than being one, and each further verdict is a further chance of a false one.
  */
-static const char *const minor_measures[] = {"user",         "system",   "cpu",         "faults",
-                                             "major_faults", "switches", "preemptions", "requests",
-                                             "in_flight",    "little",   NULL};
+static const char *const minor_measures[] = {
+    "user",        "system",   "cpu",       "faults", "major_faults", "switches",
+    "preemptions", "requests", "in_flight", "little", "connects",     "connect_errors",
+    "resets",      "timeouts", "malformed", "queued", "transfer",     NULL};
+
+static bool is_minor(const char *measure) {
+    return g_strv_contains(minor_measures, measure) || g_str_has_prefix(measure, "status_") ||
+           g_str_has_prefix(measure, "generator_");
+}
 
 const char *contrast_letter(size_t index) {
     return g_intern_string((char[]){(char)('A' + index), '\0'});
@@ -51,7 +57,7 @@ static Value *cases_of(const Value *value) {
         g_autofree char *name = case_name(table, row);
         Value *measures = value_record();
         for (size_t i = key_width(table); i < table_width(table); i++)
-            if (!g_strv_contains(minor_measures, table_name(table, i)))
+            if (!is_minor(table_name(table, i)))
                 value_set(measures, table_name(table, i), column_get(table_column(table, i), row));
         value_set(cases, name, measures);
     }
