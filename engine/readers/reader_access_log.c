@@ -18,6 +18,7 @@ typedef struct {
     GTimeZone *zone;
     Column *columns[LOG_MOST_COLUMNS]; /* each from the first line that has it */
     size_t rows;
+    double numbers[LOG_MOST_COLUMNS]; /* of the line at hand */
     bool has_bare_time;
     char last_time[LONGEST_TIME + 1]; /* a busy log repeats it many times */
     size_t last_time_length;
@@ -123,7 +124,7 @@ static void add_text(Part *part, const Input *input, size_t index, Slice text) {
              input->name, part->schema->columns[index].name);
 }
 
-static void add_row(Part *part, const Input *input, const Slice *fields, const double *numbers) {
+static void add_row(Part *part, const Input *input, const Slice *fields) {
     for (size_t i = 0; i < part->schema->count; i++) {
         const LogColumn *kind = &part->schema->columns[i];
         if (!kind->is_wanted || (!part->columns[i] && !fields[i].start))
@@ -133,14 +134,14 @@ static void add_row(Part *part, const Input *input, const Slice *fields, const d
         if (kind->type == COLUMN_TEXTS)
             add_text(part, input, i, fields[i]);
         else
-            column_add_number(part->columns[i], numbers[i] * kind->factor);
+            column_add_number(part->columns[i], part->numbers[i] * kind->factor);
     }
     part->rows++;
 }
 
 static bool read_line(Part *part, const Input *input, Slice text, LogLine *line) {
     const LogColumn *kinds = part->schema->columns;
-    double numbers[LOG_MOST_COLUMNS];
+    double *numbers = part->numbers;
     if (!log_layout_cut(part->layout, text, line) || !parse_time(part, input, line->fields[LOG_TIME]))
         return false;
     numbers[LOG_TIME] = part->last_time_s;
@@ -155,7 +156,7 @@ static bool read_line(Part *part, const Input *input, Slice text, LogLine *line)
         numbers[LOG_BYTES] = 0;
     if (kinds[LOG_METHOD].is_wanted || kinds[LOG_PATH].is_wanted || kinds[LOG_QUERY].is_wanted)
         split_request(line->fields);
-    add_row(part, input, line->fields, numbers);
+    add_row(part, input, line->fields);
     return true;
 }
 
