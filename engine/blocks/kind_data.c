@@ -20,7 +20,7 @@ static const Option options[] = {
     {"dates", OPTION_CHOICE, "the order of day and month, where dates such as 01/02/2026 leave it open",
      .choices = (const char *const[]){"dmy", "mdy", NULL}},
     {"zone", OPTION_TEXT,
-     .summary = "the zone of times without an offset, as in Europe/Berlin; by default, UTC"},
+     .summary = "the zone of times without an offset, as in Europe/Berlin; by default, the notebook's"},
     {"encoding", OPTION_TEXT, .summary = "the files' encoding, as in windows-1252; by default, UTF-8"},
     {"pattern", OPTION_TEXT,
      .summary = "a regular expression for a line, whose named groups are the columns"},
@@ -94,14 +94,13 @@ static bool compute(Outcome *outcome, Scope *scope, GError **error) {
     return kept != NULL;
 }
 
-/* The values above that `keep` names. */
+/* The zone that it reads in, and the values above that `keep` names. */
 static char *rests_on(const Outcome *outcome, const Scope *scope) {
+    g_autoptr(GTimeZone) zone = zone_of_options(outcome->options, NULL);
+    GString *text = g_string_new(zone ? g_time_zone_get_identifier(zone) : "");
     g_autoptr(Expression) keep = NULL;
-    if (!parse_keep(outcome, &keep, NULL) || !keep)
-        return NULL;
-    g_autoptr(Value) words = expression_words(keep);
-    GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < words->list->length; i++) {
+    g_autoptr(Value) words = parse_keep(outcome, &keep, NULL) && keep ? expression_words(keep) : NULL;
+    for (size_t i = 0; words && i < words->list->length; i++) {
         const Value *value = scope_get(scope, column_text(words->list, i));
         g_autofree char *json = value && value != scope_get(scope, "params") ? export_json(value) : NULL;
         g_string_append(text, json ?: "");

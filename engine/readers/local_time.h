@@ -4,5 +4,5 @@
 #include "model/value.h"
 #include "model/zone.h"
 
-/* UTC if OPTIONS name none. */
+/* The notebook's if OPTIONS name none. */
 GTimeZone *zone_of_options(const Value *options, GError **error);

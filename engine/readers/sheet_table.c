@@ -47,7 +47,8 @@ static int choose_convention(const Survey *survey, const GArray *all, const Valu
 
 static bool apply_zone(const Survey *survey, double *seconds, const Value *options, GError **error) {
     g_autoptr(GTimeZone) zone = zone_of_options(options, error);
-    for (size_t row = 0; zone && row < survey->sheet->lines->len; row++) {
+    bool shifts = zone && !g_str_equal(g_time_zone_get_identifier(zone), "UTC");
+    for (size_t row = 0; shifts && row < survey->sheet->lines->len; row++) {
         const char *trouble = survey->is_local[row] ? zone_resolve(zone, &seconds[row]) : NULL;
         if (trouble)
             return survey_fail_at(survey, row, error, "%s", trouble);
@@ -70,8 +71,7 @@ static Column *number_column(const Survey *survey, const GArray *all, const Valu
         return NULL;
     }
     bool instants = survey->type == CELL_INSTANT;
-    if (instants && value_get(options, "zone") &&
-        !apply_zone(survey, survey->under[convention], options, error))
+    if (instants && !apply_zone(survey, survey->under[convention], options, error))
         return NULL;
     Column *column =
         column_new(instants ? COLUMN_INSTANTS : COLUMN_NUMBERS, instants ? UNIT_NONE : survey->unit);
