@@ -63,7 +63,12 @@ bool written_unit_parse(const char *text, WrittenUnit *written, GError **error) 
 
 char *heading_parse(const char *text, WrittenUnit *written, GError **error) {
     *written = (WrittenUnit){0};
-    g_autofree char *words = g_strstrip(g_strdup(text));
+    /* East Asian keyboards type full-width brackets. */
+    GString *plain = g_string_new(text);
+    g_string_replace(plain, "（", "(", 0);
+    g_string_replace(plain, "）", ")", 0);
+    g_autofree char *words = g_string_free(plain, FALSE);
+    g_strstrip(words);
     char *open = g_str_has_suffix(words, ")")   ? strrchr(words, '(')
                  : g_str_has_suffix(words, "]") ? strrchr(words, '[')
                                                 : NULL;

@@ -61,12 +61,14 @@ static Value *read_grafana(Input *input, const Value *options, GError **error) {
     return sheet_to_typed_table(sheet, types, options, error);
 }
 
+#define HEADING(word) " *\"?" word "\"? *[,;\\t]"
+
 /* Anyone may call a column Time, so its first cell must be a date, or milliseconds of this century. */
 static bool recognise_grafana(const char *head) {
-    return g_regex_match_simple(
-        "\\A(sep=.\\n)?(\"?Time\"?[,;].*\\n|\"?Series\"?[,;]\"?Time\"?[,;].*\\n.*?[,;])"
-        "\"?([1-4]\\d{12}\"?[,;]|\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:)",
-        head, G_REGEX_RAW, 0);
+    return g_regex_match_simple("\\A(.*\\n){0,8}?(" HEADING("Time") ".*\\n|" HEADING("Series") HEADING(
+                                    "Time") ".*\\n.*?[,;\\t])"
+                                            "\"?([1-4]\\d{12}\"?[,;\\t]|\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:)",
+                                head, G_REGEX_RAW, 0);
 }
 
 const Reader reader_grafana = {"grafana", "the CSV that a Grafana panel saves", recognise_grafana,

@@ -1,6 +1,7 @@
 /* mpstat, pidstat, iostat and sar. Each writes a banner, then paragraphs: a line of headings and lines of
  * numbers. One heading says what a paragraph's lines are about, and each kind of thing gets a table. Of the
  * banner, which names the host, only the date is kept. */
+#include "base/text.h"
 #include "readers/monitor.h"
 #include "readers/reader.h"
 #include "readers/sysstat_clock.h"
@@ -237,7 +238,7 @@ static bool recognise_iostat(const char *head) {
 }
 
 static Value *read_sysstat(Input *input, const Value *options, GError **error) {
-    const char *head = input_head(input);
+    g_autofree char *head = text_from_terminal(input_head(input), strlen(input_head(input)));
     bool is_iostat = recognise_iostat(head);
     g_auto(Sysstat)
         sysstat = {input,
@@ -250,7 +251,7 @@ static Value *read_sysstat(Input *input, const Value *options, GError **error) {
     for (size_t i = 0; i < TOPICS; i++)
         sysstat.samples[i] = monitor_new(input), sysstat.since_boot[i] = monitor_new(input);
     for (Slice line; input_line(input, &line);) {
-        g_autofree char *copy = g_strdup(line.start);
+        g_autofree char *copy = text_from_terminal(line.start, line.length); /* it colours a terminal */
         g_autoptr(GPtrArray) words = monitor_words(copy);
         if (!take_line(&sysstat, words))
             input_reject(input, line);

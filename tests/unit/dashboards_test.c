@@ -64,6 +64,10 @@ TEST(grafanas_raw_times_are_milliseconds) {
         read_text("Series;Time;Value\n500;1700000000000;1.5\nweb;1700000000000;null\n", NULL);
     assert_near(number_at(rows, "time", 1), 1700000000, 0);
     assert_string_equal(column_text(table_find(rows->table, "series", NULL), 0), "500");
+    g_autoptr(Value) edited =
+        read_text("Checkout\nTime\tp99（ms）\n1700000000000\t2\n1700000015000\t3\n", NULL);
+    assert_near(number_at(edited, "time", 0), 1700000000, 0);
+    assert_near(number_at(edited, "p99", 0), 0.002, 0);
     g_autoptr(Value) other = read_text("Time,a\n1.5,2\n", NULL);
     assert_int_equal(table_column(other->table, 0)->type, COLUMN_NUMBERS);
 }

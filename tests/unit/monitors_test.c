@@ -50,7 +50,8 @@ TEST(pidstats_paragraphs_join_and_keep_whole_commands) {
     assert_int_equal(table_rows(value->table), 2);
     assert_string_equal(text_at(value, "command", 1), "pidstat -urd -l -p SELF 1 2");
     assert_true(number_at(value, "rss", 1) > 1e5 && number_at(value, "cpu", 1) >= 0);
-    g_autoptr(Value) hidden = read_text("# Time UID PID kB_rd/s Command\n1646956800 0 1 -1.00 init\n", NULL);
+    g_autoptr(Value) hidden =
+        read_text("# Time UID PID kB_rd/s Command\n1646956800 0 \033[32m1\033[0m -1.00 init\n", NULL);
     assert_near(number_at(hidden, "time", 0), MARCH_11_2022, 0);
     assert_true(isnan(number_at(hidden, "read", 0)));
 }
