@@ -16,6 +16,7 @@ const small = {
   "08-caches-and-branches.md": "-P size=200 -P model_size=136 -P steps=100000 -P largest=32768 -P power=128 -P visits=1048576",
   "09-flame-graphs.md": "-P invoices=45 -P runs=2",
   "11-postmortem.md": "-P phase=1s -P replay=0.3s",
+  "12-toolbox.md": "-P seconds=1 -P files=500",
 };
 
 const chapters = readdirSync("notebooks").filter((file) => file.startsWith(process.env.CHAPTER ?? ""));
