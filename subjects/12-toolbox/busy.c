@@ -20,5 +20,5 @@ int main(int argc, char **argv) {
     puts("ready");
     fflush(stdout);
     for (;;)
-        memory[0]++;
+        memory[0] = 1;
 }
