@@ -30,6 +30,13 @@ static bool is_root(GError **error) {
     return geteuid() == 0 || fail(error, "it needs root; run perfnote with sudo");
 }
 
+/* perf mounts tracefs if it is missing, so a block that must change nothing asks first. */
+static bool has_tracepoints(GError **error) {
+    return is_root(error) && (access("/sys/kernel/tracing/events", R_OK) == 0 ||
+                              fail(error, "tracefs is not mounted; an administrator can mount it with "
+                                          "mount -t tracefs nodev /sys/kernel/tracing"));
+}
+
 const Ability abilities[] = {
     {"sampling", "CPU profiles of a command; by a timer, without perf_events", cpu_profiles_available},
     {"perf_events", "finer profiles, and those of events and running processes", sampler_available},
@@ -38,7 +45,8 @@ const Ability abilities[] = {
     {"counters", "hardware counters: cycles, instructions, misses", has_counters},
     {"namespaces", "links: private networks without root", links_available},
     {"io_uring", "the io_uring system calls", has_io_uring},
-    {"root", "tracepoints and BPF", is_root},
+    {"root", "BPF programs", is_root},
+    {"tracepoints", "the kernel's tracepoints, for perf and bpftrace", has_tracepoints},
     {0},
 };
 
