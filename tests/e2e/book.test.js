@@ -17,6 +17,7 @@ const small = {
   "09-flame-graphs.md": "-P invoices=45 -P runs=2",
   "11-postmortem.md": "-P phase=1s -P replay=0.3s",
   "12-toolbox.md": "-P seconds=1 -P files=500",
+  "10-tracing-and-io.md": "-P lines=500 -P writes=50 -P mebibytes=2 -P seconds=0.3",
 };
 
 const chapters = readdirSync("notebooks").filter((file) => file.startsWith(process.env.CHAPTER ?? ""));
