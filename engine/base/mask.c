@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <string.h>
+#include <sys/utsname.h>
 
 typedef struct {
     char *secret, *replacement;
@@ -19,11 +20,23 @@ static void rule_clear(void *data) {
     g_free(rule->replacement);
 }
 
+/* A host may be called "debian" or "test", so its name is masked only where sysstat and uname put it. */
+static void add_host(Mask *mask) {
+    struct utsname system;
+    uname(&system);
+    Rule rules[] = {{g_strdup_printf("%s (%s)", system.release, system.nodename),
+                     g_strdup_printf("%s (host)", system.release)},
+                    {g_strdup_printf("%s %s", system.nodename, system.release),
+                     g_strdup_printf("host %s", system.release)}};
+    g_array_append_vals(mask->rules, rules, G_N_ELEMENTS(rules));
+}
+
 Mask *mask_new(void) {
     Mask *mask = g_new(Mask, 1);
     mask->rules = g_array_new(FALSE, FALSE, sizeof(Rule));
     g_array_set_clear_func(mask->rules, rule_clear);
     mask->home = g_canonicalize_filename(g_get_home_dir(), "/");
+    add_host(mask);
     return mask;
 }
 

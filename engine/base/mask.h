@@ -5,7 +5,7 @@
 
 typedef struct Mask Mask;
 
-/* A mask for the home path. */
+/* A mask for the home path and the host name. */
 Mask *mask_new(void);
 void mask_free(Mask *mask);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mask, mask_free)
