@@ -23,3 +23,5 @@ void markup_printf(GString *markup, const char *format, ...) G_GNUC_PRINTF(2, 3)
 bool text_is_identifier(const char *text);
 /* "s", unless COUNT is 1. */
 const char *text_plural(size_t count);
+/* The first group of each match of PATTERN in TEXT, which may be any bytes. ^ and $ match at every line. */
+GPtrArray *text_captures(const char *pattern, const char *text);

@@ -21,17 +21,21 @@ static const char *media_type(const char *path) {
     return NULL;
 }
 
+char *image_path(const char *address, Place place) {
+    g_autofree char *name = g_uri_unescape_string(address, NULL) ?: g_strdup(address);
+    g_autofree char *folder = g_path_get_dirname(place.file);
+    return path_from(folder, name);
+}
+
 /* An SVG file needs no cleaning: in an <img>, a browser runs none of its script and fetches nothing for it.
  */
 char *image_embed(const Plan *plan, const char *address, Place place, GError **error) {
     if (g_str_has_prefix(address, "data:image/"))
         return g_strdup(address);
-    g_autofree char *name = g_uri_unescape_string(address, NULL) ?: g_strdup(address);
-    g_autofree char *folder = g_path_get_dirname(place.file);
-    g_autofree char *path = path_from(folder, name);
+    g_autofree char *path = image_path(address, place);
     g_autoptr(GBytes) image = NULL;
     if (!media_type(path))
-        fail(error, "%s is no image that a page can show; use PNG, JPEG, GIF, WebP or SVG", name);
+        fail(error, "%s is no image that a page can show; use PNG, JPEG, GIF, WebP or SVG", address);
     else if (path_check_under_root(path, plan->root, error))
         image = file_read(path, LARGEST_IMAGE, error);
     if (!image)

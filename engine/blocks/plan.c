@@ -52,10 +52,12 @@ static void attach(Block *reply, GHashTable *questions, Mistakes *mistakes) {
         return;
     }
     const Block **slot = reply->kind->role == ROLE_ANSWER ? &question->answer : &question->solution;
-    if (*slot && block_has_body(reply)) {
+    /* A solution may be nothing but its key. */
+    bool counts = block_has_body(reply) || reply->kind->role == ROLE_SOLUTION;
+    if (*slot && counts) {
         mistakes_add(mistakes, place, "the question \"%s\" has its %s already, at %s:%d; keep one",
                      reply->name, reply->kind->name, (*slot)->fence->place.file, (*slot)->fence->place.line);
-    } else if (block_has_body(reply)) {
+    } else if (counts) {
         *slot = reply;
         reply->question = question;
     }

@@ -1,40 +1,96 @@
 #include "blocks/solutions.h"
 
+#include "blocks/stub.h"
+
 #include <string.h>
 
-#define PLACEHOLDER "/* Your code here. */"
+typedef struct {
+    const char *start, *end; /* of the comment, without its line's end */
+    bool begins;
+} Marker;
 
 /* Lenient in case and spacing, since a marker that is missed gives a solution away. */
-static GRegex *solution_pattern(void) {
+static GArray *find_markers(const char *source) {
     static GRegex *pattern;
     if (!pattern)
-        pattern = g_regex_new("(?://|/\\*)[/*\\s#=-]*BEGIN[ \\t_-]+SOLUTION"
-                              "(?:.*?(?://|/\\*)[/*\\s#=-]*END[ \\t_-]+SOLUTION[^\\n]*|.*)",
-                              G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
-    return pattern;
+        pattern = g_regex_new("(?://|/\\*|#)[/*\\s#=-]{0,200}+(BEGIN|END)[ \\t_-]+SOLUTION"
+                              "(?:[^\\n]*?\\*/|\\s*\\*/|[^\\r\\n]*)",
+                              G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    GArray *markers = g_array_new(false, false, sizeof(Marker));
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!strcasestr(source, "SOLUTION"))
+        return markers;
+    for (g_regex_match(pattern, source, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        int start = 0, end = 0, word = 0;
+        g_match_info_fetch_pos(match, 0, &start, &end);
+        g_match_info_fetch_pos(match, 1, &word, NULL);
+        g_array_append_vals(markers,
+                            &(Marker){source + start, source + end, g_ascii_toupper(source[word]) == 'B'}, 1);
+    }
+    return markers;
+}
+
+static const Marker *marker_at(const GArray *markers, size_t index) {
+    return index < markers->len ? &g_array_index(markers, Marker, index) : NULL;
 }
 
 bool source_has_solution(const char *source) {
-    return strcasestr(source, "SOLUTION") && g_regex_match(solution_pattern(), source, 0, NULL);
-}
-
-char *source_without_solutions(const char *source) {
-    if (!strcasestr(source, "SOLUTION"))
-        return g_strdup(source);
-    return g_regex_replace_literal(solution_pattern(), source, -1, 0, PLACEHOLDER, 0, NULL) ?: g_strdup("");
-}
-
-static gboolean blank_solution(const GMatchInfo *match, GString *result, G_GNUC_UNUSED void *data) {
-    g_autofree char *solution = g_match_info_fetch(match, 0);
-    g_string_append(result, PLACEHOLDER);
-    for (const char *at = solution; (at = strchr(at, '\n')); at++)
-        g_string_append_c(result, '\n');
+    g_autoptr(GArray) markers = find_markers(source);
+    for (size_t i = 0; i < markers->len; i++)
+        if (marker_at(markers, i)->begins)
+            return true;
     return false;
 }
 
+void source_check_markers(const char *source, Place start, Mistakes *mistakes) {
+    g_autoptr(GArray) markers = find_markers(source);
+    for (size_t i = 0; i < markers->len; i++) {
+        const Marker *marker = marker_at(markers, i), *next = marker_at(markers, i + 1);
+        start = place_advance(start, source, marker->start - source);
+        source = marker->start;
+        if (!marker->begins)
+            mistakes_add(mistakes, start,
+                         "no solution has begun here; put a comment BEGIN SOLUTION above it");
+        else if (!next || next->begins)
+            mistakes_add(mistakes, start, "this solution never ends; put a comment END SOLUTION below it");
+        else
+            i++;
+    }
+}
+
+/* TEXT is the code so far, and REST is what follows SOLUTION. */
+typedef void (*Replacer)(GString *text, const char *solution, const char *rest);
+
+static char *replace_solutions(const char *source, Replacer replace) {
+    g_autoptr(GArray) markers = find_markers(source);
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < markers->len; i++) {
+        const Marker *first = marker_at(markers, i), *last = first;
+        if (!first->begins)
+            continue;
+        while (last && last->begins)
+            last = marker_at(markers, ++i);
+        g_string_append_len(text, source, first->start - source);
+        source = last ? last->end : strchr(source, '\0');
+        g_autofree char *solution = g_strndup(first->start, source - first->start);
+        replace(text, solution, source);
+    }
+    return g_string_free(g_string_append(text, source), false);
+}
+
+char *source_without_solutions(const char *source) {
+    return replace_solutions(source, stub_append);
+}
+
+static void append_blank(GString *text, const char *solution, G_GNUC_UNUSED const char *rest) {
+    g_string_append(text, stub_comment(solution));
+    for (const char *at = solution; (at = strchr(at, '\n')); at++)
+        g_string_append_c(text, '\n');
+}
+
 char *source_blank_solutions(const char *source) {
-    return g_regex_replace_eval(solution_pattern(), source, -1, 0, 0, blank_solution, NULL, NULL)
-               ?: g_strdup("");
+    return replace_solutions(source, append_blank);
 }
 
 static bool holds_solution(const Outcome *subject) {

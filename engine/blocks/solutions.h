@@ -1,4 +1,4 @@
-/* Solutions within C source: the lines from a comment BEGIN SOLUTION to a comment END SOLUTION. */
+/* Solutions within code: the lines from a comment BEGIN SOLUTION to a comment END SOLUTION. */
 #pragma once
 
 #include "blocks/evaluation.h"
@@ -8,9 +8,12 @@
 extern const Kind kind_c;
 
 bool source_has_solution(const char *source);
-/* SOURCE with each solution replaced by a comment. One that never ends takes the rest of the text. */
+/* Adds a mistake for each marker that lacks its partner. SOURCE starts at START. */
+void source_check_markers(const char *source, Place start, Mistakes *mistakes);
+/* SOURCE with each solution replaced by a comment and a stub. One that never ends takes the rest of the text.
+ */
 char *source_without_solutions(const char *source);
-/* The same, with every other line where it was. */
+/* The same without stubs, and with every other line where it was. */
 char *source_blank_solutions(const char *source);
 
 /* Whether OUTCOME's block is a c block with a solution or of the teacher's edition, or names one above it,

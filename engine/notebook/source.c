@@ -22,6 +22,7 @@ typedef struct {
 struct Source {
     GString *text;
     GArray *lines;
+    GPtrArray *included; /* interned */
     int includes, depth;
 };
 
@@ -29,12 +30,14 @@ Source *source_new(void) {
     Source *source = g_new0(Source, 1);
     source->text = g_string_new(NULL);
     source->lines = g_array_new(FALSE, FALSE, sizeof(Line));
+    source->included = g_ptr_array_new();
     return source;
 }
 
 void source_free(Source *source) {
     g_string_free(source->text, TRUE);
     g_array_unref(source->lines);
+    g_ptr_array_unref(source->included);
     g_free(source);
 }
 
@@ -79,6 +82,7 @@ static bool include(Source *source, const char *name, Place place, const char *r
     if (!text)
         return false;
     size_t skipped = front_matter_length(text);
+    g_ptr_array_add(source->included, (char *)g_intern_string(path));
     source->depth++;
     source_append(source, text + skipped, place_advance((Place){g_intern_string(path), 1, 1}, text, skipped),
                   root, mistakes);
@@ -132,6 +136,10 @@ void source_append(Source *source, const char *text, Place start, const char *ro
         }
         mistakes_take(mistakes, start, &error);
     }
+}
+
+const GPtrArray *source_included(const Source *source) {
+    return source->included;
 }
 
 const char *source_text(const Source *source) {

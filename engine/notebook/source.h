@@ -13,6 +13,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
  * a fence is replaced by that file, which must lie under ROOT. Lines past the stated limits are left out. */
 void source_append(Source *source, const char *text, Place start, const char *root, Mistakes *mistakes);
 
+/* The paths of the files that were included. */
+const GPtrArray *source_included(const Source *source);
+
 const char *source_text(const Source *source);
 /* The start of LINE, counted from 1; the end of the text if there is no such line. */
 const char *source_line(const Source *source, int line);

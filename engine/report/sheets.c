@@ -1,5 +1,6 @@
 /* Decides what each block shows. All is numbered before any prose is written, since prose may cite a figure
  * that is further down. */
+#include "blocks/solutions.h"
 #include "model/format.h"
 #include "report/page.h"
 
@@ -45,8 +46,9 @@ static void present(Sheet *sheet) {
     const Block *block = outcome->block;
     if (block->kind->language && block_has_body(block)) {
         g_autofree char *options = measuring_options(outcome);
-        display_add(&sheet->display, EXHIBIT_CODE, options, block->fence->body)->language =
-            block->kind->language;
+        g_autofree char *code = sheet->display.solutions ? g_strdup(block->fence->body)
+                                                         : source_without_solutions(block->fence->body);
+        display_add(&sheet->display, EXHIBIT_CODE, options, code)->language = block->kind->language;
     }
     /* After a mistake an option may be missing, but lines stand alone. */
     if (!block->kind->present || (mistakes_count(outcome->mistakes) && !outcome->lines))
