@@ -99,6 +99,22 @@ function addThemeButton() {
   document.querySelector("header")?.append(button);
 }
 
+/** Tells the print style how narrow each table and formula can be, since paper does not scroll. */
+function measureForPrint() {
+  const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const wide = "table:not(.heat *), .calculation > *, math[display=block]:not(.calculation *)";
+  const folded = [...document.querySelectorAll("details:not([open])")];
+  for (const details of folded) details.toggleAttribute("open");
+  for (const element of document.querySelectorAll(wide)) {
+    const { style } = /** @type {HTMLElement} */ (element);
+    style.width = "min-content";
+    style.setProperty("--least-rems", String(Math.max(element.scrollWidth / rem, 1)));
+    style.width = "";
+  }
+  for (const details of folded) details.toggleAttribute("open");
+}
+
+onbeforeprint = measureForPrint;
 document.querySelectorAll(".listing > pre > code").forEach(addCopyButton);
 for (const table of document.querySelectorAll("table")) if (!table.closest(".heat, .flame")) makeSortable(table);
 followSections();

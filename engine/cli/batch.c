@@ -5,6 +5,7 @@
 #include "os/file.h"
 #include "os/loop.h"
 #include "report/junit.h"
+#include "report/pdf.h"
 
 #include <stdio.h>
 
@@ -69,6 +70,18 @@ static void note_interrupt(bool *interrupted) {
     loop_acknowledge_interrupt();
 }
 
+static Status publish_pdf(const Job *job, bool *interrupted) {
+    g_autoptr(GError) error = NULL;
+    loop_catch_interrupts();
+    bool printed = pdf_print(job->store, &error);
+    note_interrupt(interrupted);
+    if (!printed)
+        return say_error(error, STATUS_PROBLEM);
+    g_autofree char *path = pdf_path(job->store);
+    puts(path);
+    return STATUS_WELL;
+}
+
 static Status publish(Job *job, bool *interrupted) {
     g_autoptr(GError) error = NULL;
     bool recorded = job->purpose != JOB_RUN || job_run(job, &error);
@@ -86,7 +99,7 @@ static Status publish(Job *job, bool *interrupted) {
     if (!written)
         return say_error(error, STATUS_PROBLEM);
     puts(store_page(job->store));
-    return status;
+    return flags.pdf ? status_worse(status, publish_pdf(job, interrupted)) : status;
 }
 
 /* A notebook called index.md is the index already. */
@@ -139,7 +152,7 @@ static bool prepare(const GPtrArray *jobs, bool is_site, GError **error) {
     for (size_t i = 0; i < jobs->len; i++) {
         Job *job = jobs->pdata[i];
         job->has_index = is_site && !g_str_equal(job->plan->notebook->name, "index");
-        if (!job_open_store(job, error))
+        if (!job_open_store(job, error) || (flags.pdf && !pdf_check_possible(job->store, error)))
             return false;
     }
     return true;

@@ -12,5 +12,5 @@ const Subcommand command_render = {
     .fewest = 1,
     .most = ANY_NUMBER,
     .summary = "Write the page from the newest record, executing nothing",
-    .flags = {store_flags, record_flags, junit_flags, notebook_flags, page_flags},
+    .flags = {store_flags, record_flags, junit_flags, notebook_flags, page_flags, pdf_flags},
     .perform = perform};

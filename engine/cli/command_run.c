@@ -11,11 +11,11 @@ static Status perform(char **operands) {
     return batch_publish(operands, JOB_RUN);
 }
 
-const Subcommand command_run = {
-    .name = "run",
-    .operands = "NOTEBOOK...",
-    .fewest = 1,
-    .most = ANY_NUMBER,
-    .summary = "Execute a notebook, record the results and write its page",
-    .flags = {store_flags, record_flags, junit_flags, notebook_flags, page_flags, reach_flags, run_flags},
-    .perform = perform};
+const Subcommand command_run = {.name = "run",
+                                .operands = "NOTEBOOK...",
+                                .fewest = 1,
+                                .most = ANY_NUMBER,
+                                .summary = "Execute a notebook, record the results and write its page",
+                                .flags = {store_flags, record_flags, junit_flags, notebook_flags, page_flags,
+                                          pdf_flags, reach_flags, run_flags},
+                                .perform = perform};

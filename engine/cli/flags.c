@@ -39,6 +39,11 @@ const GOptionEntry page_flags[] = {
     {0},
 };
 
+const GOptionEntry pdf_flags[] = {
+    {"pdf", 0, 0, G_OPTION_ARG_NONE, &flags.pdf, "Also print the page to a PDF, with Chromium", NULL},
+    {0},
+};
+
 const char *flags_out_folder(void) {
     return flags.out && *flags.out ? flags.out : "out";
 }

@@ -10,7 +10,7 @@ typedef struct {
     char *answers, *root;
     char *templates;
     char *record, *junit;
-    gboolean solutions, strict, changed;
+    gboolean solutions, strict, changed, pdf;
 } Flags;
 
 extern Flags flags;
@@ -21,5 +21,6 @@ extern const GOptionEntry store_flags[];    /* where its records are */
 extern const GOptionEntry record_flags[];   /* a record that is kept elsewhere */
 extern const GOptionEntry junit_flags[];    /* verdicts for CI */
 extern const GOptionEntry page_flags[];     /* how its page is made */
+extern const GOptionEntry pdf_flags[];      /* the page on paper */
 
 const char *flags_out_folder(void);
