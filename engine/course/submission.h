@@ -35,6 +35,9 @@ Submission *submission_read(const char *path, GError **error);
 /* Replaces PATH at once. Fails on what submission_read would refuse. */
 bool submission_write(const Submission *submission, const char *path, GError **error);
 
+/* Fails unless its files are within the limits, and their paths as PackedFile promises. */
+bool submission_check_files(const Submission *submission, GError **error);
+
 /* Takes BYTES. */
 void submission_add_file(Submission *submission, const char *path, GBytes *bytes, bool executable);
 /* Borrowed, or NULL. */

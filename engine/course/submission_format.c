@@ -25,7 +25,7 @@ static bool path_is_plain(const char *path) {
 }
 
 /* Folders count too, since a few deep paths would otherwise make very many. */
-static bool check_files(const Submission *submission, GError **error) {
+bool submission_check_files(const Submission *submission, GError **error) {
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < submission->files->len; i++) {
@@ -71,7 +71,7 @@ static void append_about(GString *text, const Submission *submission) {
 }
 
 bool submission_write(const Submission *submission, const char *path, GError **error) {
-    if (!check_files(submission, error))
+    if (!submission_check_files(submission, error))
         return false;
     g_autoptr(GString) text = g_string_new_len(g_bytes_get_data(submission->page, NULL),
                                                (gssize)g_bytes_get_size(submission->page));
@@ -169,7 +169,7 @@ static bool read_entries(Submission *submission, const char *opening, const char
     }
     if (!submission->notebook || !submission->drawings)
         return fail(error, "the list of what it holds is damaged");
-    return check_files(submission, error);
+    return submission_check_files(submission, error);
 }
 
 Submission *submission_read(const char *path, GError **error) {

@@ -14,11 +14,15 @@ struct Cache {
     bool grew;
 };
 
-Cache *cache_open(const Store *store) {
+char *cache_path(const Store *store) {
     g_autofree char *folder = store_folder(store, "cache", NULL);
+    return folder ? g_build_filename(folder, "made.json", NULL) : NULL;
+}
+
+Cache *cache_open(const Store *store) {
     Cache *cache = g_new(Cache, 1);
-    *cache = (Cache){folder ? g_build_filename(folder, "made.json", NULL) : NULL, .used = json_object()};
-    g_autoptr(GBytes) bytes = folder ? file_read(cache->path, LARGEST_CACHE_BYTES, NULL) : NULL;
+    *cache = (Cache){cache_path(store), .used = json_object()};
+    g_autoptr(GBytes) bytes = cache->path ? file_read(cache->path, LARGEST_CACHE_BYTES, NULL) : NULL;
     cache->old = bytes ? json_loads(g_bytes_get_data(bytes, NULL), 0, NULL) : NULL;
     return cache;
 }

@@ -5,6 +5,9 @@
 
 typedef struct Cache Cache;
 
+/* The file in which STORE keeps it: a JSON object from the hash of each source to what was made. Or NULL. */
+char *cache_path(const Store *store);
+
 /* A cache that cannot be read is empty. */
 Cache *cache_open(const Store *store);
 /* Saves the entries that were used since it was opened, if they differ from what was there. */

@@ -25,6 +25,10 @@ static bool draw_flame(const Shown *shown, GString *in_page, GString *file, GErr
 
 static const char *plotted(const Drawing *drawing, const char *script, GError **error) {
     Cache *cache = drawing->page->cache;
+    if (drawing->page->request->draws_nothing && !cache_get(cache, script)) {
+        fail(error, "this chart could not be drawn; perfnote render says why");
+        return NULL;
+    }
     g_autofree char *svg = cache_get(cache, script) ? NULL : gnuplot_draw(drawing->gnuplot, script, error);
     if (svg)
         cache_put(cache, script, svg);

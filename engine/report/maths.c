@@ -59,7 +59,7 @@ void maths_prepare(Page *page) {
         for (size_t j = 0; !page->sheets[i].hidden && j < G_N_ELEMENTS(proses); j++)
             add_uncached(sources, page->cache, proses[j]);
     }
-    g_autoptr(json_t) formulas = sources->len ? typeset(sources) : NULL;
+    g_autoptr(json_t) formulas = sources->len && !page->request->draws_nothing ? typeset(sources) : NULL;
     for (size_t i = 0; i < sources->len; i++)
         if (json_is_string(json_array_get(formulas, i)))
             cache_put(page->cache, sources->pdata[i], json_string_value(json_array_get(formulas, i)));

@@ -11,6 +11,7 @@ typedef struct {
     bool solutions;
     bool strict;    /* a skipped check is a problem too */
     bool has_index; /* the page links to the index.html beside it */
+    bool draws_nothing; /* a chart or formula that the store's cache lacks is not drawn */
 } ReportRequest;
 
 typedef struct {
