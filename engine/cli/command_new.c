@@ -1,9 +1,9 @@
 /* perfnote new: copies a starter or a chapter of the book, with the files that it needs. */
+#include "cli/copies.h"
 #include "cli/subcommand.h"
 #include "os/file.h"
 #include "os/path.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { MOST_BYTES = 16 << 20 };
@@ -49,13 +49,11 @@ static char *find_notebook(const char *kind, GError **error) {
     return NULL;
 }
 
-/* Adds the files in FROM to COPIES, which maps each path to create to its bytes. One that is there already
- * with the same bytes is left out, so that two notebooks can share it. */
-static bool gather(GHashTable *copies, const char *from, const char *to, GError **error) {
+static bool gather(Copies *copies, const char *from, const char *to, GError **error) {
     if (!g_file_test(from, G_FILE_TEST_IS_DIR)) {
-        g_autoptr(GBytes) bytes = file_read(from, MOST_BYTES, error), there = file_read(to, MOST_BYTES, NULL);
-        if (bytes && !(there && g_bytes_equal(bytes, there)))
-            g_hash_table_insert(copies, g_strdup(to), g_bytes_ref(bytes));
+        g_autoptr(GBytes) bytes = file_read(from, MOST_BYTES, error);
+        if (bytes)
+            copies_add_shared(copies, to, bytes, false);
         return bytes != NULL;
     }
     g_autoptr(GPtrArray) names = folder_list(from, error);
@@ -69,7 +67,7 @@ static bool gather(GHashTable *copies, const char *from, const char *to, GError 
 }
 
 /* A chapter names its folders as ../subjects/NAME, and a starter as NAME-example. They land beside FILE. */
-static bool gather_notebook(GHashTable *copies, const char *source, const char *file, GError **error) {
+static bool gather_notebook(Copies *copies, const char *source, const char *file, GError **error) {
     g_autofree char *text = file_read_text(source, MOST_BYTES, error);
     if (!text)
         return false;
@@ -84,29 +82,15 @@ static bool gather_notebook(GHashTable *copies, const char *source, const char *
             return false;
     }
     char *moved = g_regex_replace(mention, text, -1, 0, "\\1", 0, NULL);
-    g_hash_table_insert(copies, g_strdup(file), g_bytes_new_take(moved, strlen(moved)));
+    g_autoptr(GBytes) bytes = g_bytes_new_take(moved, strlen(moved));
+    copies_add(copies, file, bytes, false);
     return true;
-}
-
-static bool check_absent(const GList *paths, GError **error) {
-    for (; paths; paths = paths->next)
-        if (g_file_test(paths->data, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
-            return fail(error, "%s exists, so nothing was written; move it, or choose another place",
-                        (const char *)paths->data);
-    return true;
-}
-
-static bool create(const char *path, GBytes *bytes, GError **error) {
-    g_autofree char *folder = g_path_get_dirname(path);
-    return folder_create(folder, error) &&
-           file_create(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
 }
 
 static Status perform(char **operands) {
     const char *file = operands[1];
     g_autoptr(GError) error = NULL;
-    g_autoptr(GHashTable) copies =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    g_autoptr(Copies) copies = copies_new();
     if (!g_str_has_suffix(file, ".md")) {
         say("a notebook's name ends in .md, as in: perfnote new lab first.md");
         return STATUS_INVALID;
@@ -114,15 +98,7 @@ static Status perform(char **operands) {
     g_autofree char *source = find_notebook(operands[0], &error);
     if (!source || !gather_notebook(copies, source, file, &error))
         return say_error(error, STATUS_INVALID);
-    g_autoptr(GList) paths = g_list_sort(g_hash_table_get_keys(copies), (GCompareFunc)strcmp);
-    if (!check_absent(paths, &error))
-        return say_error(error, STATUS_INVALID);
-    for (const GList *path = paths; path; path = path->next) {
-        if (!create(path->data, g_hash_table_lookup(copies, path->data), &error))
-            return say_error(error, STATUS_PROBLEM);
-        puts(path->data);
-    }
-    return STATUS_WELL;
+    return copies_write(copies);
 }
 
 const Subcommand command_new = {.name = "new",

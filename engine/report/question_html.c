@@ -1,11 +1,45 @@
 /* Lays out a question, with its answer and its solution under it. */
 #include "base/text.h"
+#include "blocks/marking.h"
+#include "model/format.h"
 #include "report/page.h"
+
+/* So that the page shows what answers are marked against, whatever the solution's prose says. */
+static void append_key(GString *html, const Value *options) {
+    g_auto(GStrv) choices = option_words(options, "choice");
+    const Value *value = value_get(options, "value"), *tolerance = value_get(options, "tolerance");
+    if (*choices) {
+        g_autofree char *letters = g_strjoinv(", ", choices);
+        markup_printf(html, " <span class=\"points key\">%s</span>", letters);
+    } else if (value && tolerance) {
+        g_autofree char *middle = format_value(value), *margin = format_value(tolerance);
+        markup_printf(html, " <span class=\"points key\">%s, within %s</span>", middle, margin);
+    }
+}
+
+static void append_mark(GString *html, const Page *page, const Block *answer) {
+    Mark mark = mark_answer(page->request->evaluation, answer->question, answer->fence->body);
+    if (mark.verdict == MARK_MANUAL) {
+        markup_printf(html, " <span class=\"points mark\">to be marked by hand%s%s</span>",
+                      mark.remark ? ": " : "", mark.remark ? mark.remark : "");
+        return;
+    }
+    markup_printf(html, " <span class=\"points mark\">%s",
+                  mark.verdict == MARK_RIGHT ? "✓ right" : "✗ wrong");
+    if (mark.most > 0)
+        markup_printf(html, ": %g of %g", mark.points, mark.most);
+    g_string_append(html, "</span>");
+}
 
 static void append_reply(GString *html, Page *page, const Block *reply) {
     bool is_answer = reply->kind->role == ROLE_ANSWER;
-    markup_printf(html, "<div class=\"%s\"><p class=\"kicker\">%s</p>\n", reply->kind->name,
+    markup_printf(html, "<div class=\"%s\"><p class=\"kicker\">%s", reply->kind->name,
                   is_answer ? "Answer" : "Solution");
+    if (!is_answer)
+        append_key(html, page->sheets[reply->index].outcome->options);
+    else if (page->request->solutions && reply->question)
+        append_mark(html, page, reply);
+    g_string_append(html, "</p>\n");
     prose_append_html(html, page, reply->prose, page->sheets[reply->index].outcome->scope);
     g_string_append(html, "</div>\n");
 }
