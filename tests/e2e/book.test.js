@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { Sandbox, block } from "./sandbox.js";
+import { solutionPhrases } from "./solutions.js";
 
 /** Parameters that make each chapter quick. */
 const small = {
@@ -29,6 +30,7 @@ for (const name of chapters) {
     const students = sandbox.read(sandbox.expect(`perfnote render notebooks/${name}`).stdout.trim());
     assert.match(teachers, /<\/html>\s*$/);
     assert.doesNotMatch(students, /BEGIN SOLUTION/);
+    for (const phrase of solutionPhrases(sandbox.read(`notebooks/${name}`))) assert.ok(!students.includes(phrase), phrase);
   });
 }
 
