@@ -65,14 +65,20 @@ static void compare_pages(Audit *audit, const Submission *submission, const Subm
         audit->verdict = same_release ? AUDIT_ALTERED : AUDIT_OTHER_RELEASE;
 }
 
+/* One line, so that a name cannot pass for a verdict. */
+static char *author_line(const char *name, const char *id) {
+    return g_strdelimit(g_strdup_printf("%s (%s)", name, id), "\n", ' ');
+}
+
 static void compare_authors(Audit *audit, const Submission *submission, const SubmissionPage *remade) {
     if (g_str_equal(submission->name, remade->name) && g_str_equal(submission->id, remade->id))
         return;
     g_free(audit->difference);
     audit->verdict = AUDIT_ALTERED;
+    g_autofree char *label = author_line(submission->name, submission->id);
+    g_autofree char *expected = author_line(remade->name, remade->id);
     audit->difference =
-        g_strdup_printf("in its author\n  it is labelled:   %s (%s)\n  its sources give: %s (%s)",
-                        submission->name, submission->id, remade->name, remade->id);
+        g_strdup_printf("in its author\n  it is labelled:   %s\n  its sources give: %s", label, expected);
 }
 
 static bool compare_drawings(Audit *audit, const Submission *submission, const SubmissionPage *remade,
