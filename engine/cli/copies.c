@@ -63,10 +63,14 @@ Status copies_write(Copies *copies) {
         }
     }
     for (GTreeNode *node = g_tree_node_first(copies); node; node = g_tree_node_next(node)) {
+        const char *path = g_tree_node_key(node);
         const Copy *copy = g_tree_node_value(node);
-        if (!copy->is_there && !create(g_tree_node_key(node), copy, &error))
+        if (copy->is_there)
+            say("%s is there already, and is the same", path);
+        else if (create(path, copy, &error))
+            puts(path);
+        else
             return say_error(error, STATUS_PROBLEM);
-        puts(g_tree_node_key(node));
     }
     return STATUS_WELL;
 }
