@@ -6,7 +6,7 @@ CFLAGS ?= -O2 -g
 OUT ?= out
 JOBS := $(shell nproc)
 
-LIBRARIES := glib-2.0 jansson yaml-0.1 libxml-2.0 libcmark-gfm libdw libelf libxxhash zlib cminpack
+LIBRARIES := glib-2.0 jansson yaml-0.1 libxml-2.0 libcmark-gfm libdw libelf libxxhash zlib cminpack libmicrohttpd
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes -Wmissing-prototypes
 DIALECT := -std=gnu17 -D_GNU_SOURCE -Iengine -DPERFNOTE_VERSION='"$(VERSION)"'
 # Each is asked of pkg-config once, and only when needed: `make demo` may first have to install it.
@@ -17,7 +17,7 @@ COMPILE = $(CC) $(DIALECT) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 PROGRAM := $(OUT)/bin/perfnote
 ARCHIVE := $(OUT)/obj/engine.a
 PRELOADS := heap locks timer
-HELPERS := $(addprefix $(OUT)/libexec/perfnote/,launcher generator relay $(PRELOADS:=.so))
+HELPERS := $(addprefix $(OUT)/libexec/perfnote/,launcher generator preview-server relay $(PRELOADS:=.so))
 SHARED := $(addprefix $(OUT)/share/perfnote/,notebooks subjects templates)
 TEMPLATES := $(wildcard templates/*.*)
 SOURCES := $(filter-out engine/helpers/% engine/%main.c,$(wildcard engine/*/*.c))
@@ -36,7 +36,8 @@ $(SHARED):
 
 $(PROGRAM): $(OUT)/obj/engine/cli/main.o $(ARCHIVE)
 $(OUT)/libexec/perfnote/generator: $(OUT)/obj/engine/net/generator_main.o $(ARCHIVE)
-$(PROGRAM) $(OUT)/libexec/perfnote/generator:
+$(OUT)/libexec/perfnote/preview-server: $(OUT)/obj/engine/preview/server_main.o
+$(PROGRAM) $(addprefix $(OUT)/libexec/perfnote/,generator preview-server):
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBS)
 

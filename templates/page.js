@@ -1,4 +1,5 @@
 // What the page does beyond what it is: copy buttons, sorting, the reader's place in the contents, and the theme.
+// It may run again when a part of the page has been replaced.
 
 /**
  * @param {string} className
@@ -10,6 +11,7 @@ function makeButton(className, label) {
 
 /** @param {Element} code */
 function addCopyButton(code) {
+  if (code.parentElement?.previousElementSibling?.matches(".copy")) return;
   const button = makeButton("copy", "Copy");
   button.ariaLive = "polite";
   button.addEventListener("click", async () => {
@@ -59,6 +61,7 @@ function sortedRows(rows, column, sign) {
 function makeSortable(table) {
   const headers = [...(table.tHead?.rows[0]?.cells ?? [])];
   const rows = [...(table.tBodies[0]?.rows ?? [])];
+  if (headers[0]?.tabIndex === 0) return;
   if (rows.length < 2 || rows.some((row) => row.cells.length !== headers.length)) return;
   headers.forEach((header, column) => {
     const sort = () => {
@@ -84,11 +87,12 @@ function followSections() {
     const passed = headings.filter((heading) => heading && heading.getBoundingClientRect().top < innerHeight / 3);
     links.forEach((link, index) => (link.ariaCurrent = index === passed.length - 1 ? "location" : null));
   };
-  addEventListener("scroll", mark, { passive: true });
+  onscroll = mark;
   mark();
 }
 
 function addThemeButton() {
+  if (document.querySelector("header > .theme")) return;
   const root = document.documentElement;
   const button = makeButton("theme", "◐");
   button.title = button.ariaLabel = "Switch between light and dark";
@@ -99,7 +103,7 @@ function addThemeButton() {
   document.querySelector("header")?.append(button);
 }
 
-/** Tells the print style how narrow each table and formula can be, since paper does not scroll. */
+/** Tells the print style how narrow each table and formula can be, and how tall each flame graph is, since paper does not scroll. */
 function measureForPrint() {
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const wide = "table:not(.heat *), .calculation > *, math[display=block]:not(.calculation *)";
@@ -111,6 +115,8 @@ function measureForPrint() {
     style.setProperty("--least-rems", String(Math.max(element.scrollWidth / rem, 1)));
     style.width = "";
   }
+  for (const flame of /** @type {NodeListOf<SVGSVGElement>} */ (document.querySelectorAll("svg.flame")))
+    flame.style.setProperty("--height-px", flame.getAttribute("height"));
   for (const details of folded) details.toggleAttribute("open");
 }
 

@@ -4,6 +4,8 @@
 
 static const GOptionEntry run_flags[] = {
     {"changed", 0, 0, G_OPTION_ARG_NONE, &flags.changed, "Keep the measurements that are not stale", NULL},
+    {"announce", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &flags.announce,
+     "Print a line as each block starts", NULL},
     {0},
 };
 

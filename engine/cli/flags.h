@@ -10,7 +10,7 @@ typedef struct {
     char *answers, *root;
     char *templates;
     char *record, *junit;
-    gboolean solutions, strict, changed, pdf;
+    gboolean solutions, strict, changed, pdf, announce;
 } Flags;
 
 extern Flags flags;

@@ -1,5 +1,6 @@
 #include "cli/progress.h"
 
+#include "cli/flags.h"
 #include "cli/status.h"
 #include "model/format.h"
 #include "os/clock.h"
@@ -73,6 +74,8 @@ static void begin(const Block *block) {
     shown.heading = g_strdup_printf("[%zu/%zu] %-24s", shown.number, shown.count, title);
     shown.start_ns = clock_now_ns();
     shown.fraction_done = shown.expected_s = 0;
+    if (flags.announce)
+        say_line("%s  started", shown.heading);
 }
 
 static void advance(double fraction_done) {

@@ -2,6 +2,14 @@
 
 #include <string.h>
 
+char *notebook_name(const char *path) {
+    char *name = g_path_get_basename(path);
+    char *extension = strrchr(name, '.');
+    if (extension && extension > name + strspn(name, "."))
+        *extension = '\0';
+    return name;
+}
+
 Notebook *notebook_load(const char *path, const char *root, Mistakes *mistakes) {
     g_autoptr(GError) error = NULL;
     g_autofree char *text = source_read(path, &error);
@@ -11,11 +19,8 @@ Notebook *notebook_load(const char *path, const char *root, Mistakes *mistakes) 
     }
     Notebook *notebook = g_new(Notebook, 1);
     Place start = {g_intern_string(path), 1, 1};
-    *notebook = (Notebook){start.file, g_path_get_dirname(path), g_path_get_basename(path),
+    *notebook = (Notebook){start.file, g_path_get_dirname(path), notebook_name(path),
                            setting_new(SETTING_MAP, start), NULL};
-    char *extension = strrchr(notebook->name, '.');
-    if (extension && extension > notebook->name + strspn(notebook->name, "."))
-        *extension = '\0';
 
     size_t length = front_matter_length(text);
     if (length) {

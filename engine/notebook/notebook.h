@@ -11,6 +11,9 @@ typedef struct {
     Prose *prose;
 } Notebook;
 
+/* The name of the notebook at PATH. */
+char *notebook_name(const char *path);
+
 /* Runs nothing, and includes only files under ROOT. Returns NULL if PATH cannot be read at all. */
 Notebook *notebook_load(const char *path, const char *root, Mistakes *mistakes);
 void notebook_free(Notebook *notebook);

@@ -19,8 +19,20 @@ void fd_clear(Fd *fd) {
     errno = cause;
 }
 
+static void (*read_observer)(const char *path);
+
+void file_observe_reads(void (*observer)(const char *path)) {
+    read_observer = observer;
+}
+
+void file_note_read(const char *path) {
+    if (read_observer)
+        read_observer(path);
+}
+
 /* O_NONBLOCK, so that opening a FIFO is refused instead of waiting for ever. */
 static int open_regular(const char *path, struct stat *status, GError **error) {
+    file_note_read(path);
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0 || fstat(fd, status) != 0)
         fail_errno(error, "cannot read %s", path);
@@ -130,6 +142,7 @@ static int by_name(const void *a, const void *b) {
 }
 
 GPtrArray *folder_list(const char *path, GError **error) {
+    file_note_read(path);
     g_autoptr(GDir) folder = g_dir_open(path, 0, error);
     if (!folder)
         return NULL;
@@ -230,6 +243,7 @@ static char *settled_identity(const char *path) {
 /* A run hashes its inputs for the record, and again for the page. */
 char *tree_hash(const char *path) {
     static GData *known;
+    file_note_read(path);
     g_autofree char *identity = settled_identity(path);
     char *hash = identity ? g_strdup(g_datalist_get_data(&known, identity)) : NULL;
     if (!hash && (hash = hash_afresh(path)) && identity)

@@ -19,6 +19,12 @@ char *file_read_kernel(const char *path);
  */
 double kernel_number(const char *text, const char *key, size_t skipped);
 
+/* From now on OBSERVER, unless it is NULL, hears of each file and folder that is about to be read or hashed.
+ */
+void file_observe_reads(void (*observer)(const char *path));
+/* Tells the observer of a PATH that is looked for in some other way. */
+void file_note_read(const char *path);
+
 /* Creates PATH, which must not exist. */
 bool file_create(const char *path, const char *bytes, size_t length, GError **error);
 /* Replaces PATH at once or not at all. A link at PATH is replaced, not followed. */

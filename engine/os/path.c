@@ -1,5 +1,7 @@
 #include "os/path.h"
 
+#include "os/file.h"
+
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +48,7 @@ char *path_project_root(void) {
 }
 
 bool path_check_under_root(const char *path, const char *root, GError **error) {
+    file_note_read(path);
     g_autofree char *real = path_real(path);
     if (!real)
         return fail_errno(error, "cannot read %s", path);

@@ -1,5 +1,6 @@
 // What every browser test needs: a page made by the program, and Chromium watching it.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -15,6 +16,13 @@ export function runNotebook(markdown) {
   writeFileSync(join(folder, "nb.md"), markdown);
   execFileSync(program, ["run", "nb.md"], { cwd: folder, stdio: "pipe" });
   return pathToFileURL(join(folder, "out", "nb.html")).href;
+}
+
+/** Starts `perfnote preview` in `folder`. The caller ends the `child`. */
+export async function startPreview(folder, ...parameters) {
+  const child = spawn(program, ["preview", ...parameters], { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
+  const [line] = await once(child.stdout, "data");
+  return { child, url: String(line).trim() };
 }
 
 export function launchChromium() {

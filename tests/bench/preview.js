@@ -1,0 +1,44 @@
+// Previews the notebook given, saves edits of its prose, and prints how long each took to be painted.
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { launchChromium, startPreview } from "../browser/support.js";
+
+const EDITS = 20;
+const PAUSE_MS = 200;
+
+/** Runs in the page. Sets `painted` to a promise of the time, by the system's clock, just after `text` is painted. */
+function awaitPaint(text) {
+  window.painted = new Promise((done) => {
+    const observer = new MutationObserver(() => {
+      if (!document.querySelector("main > p").textContent.includes(text)) return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => done(Date.now())));
+    });
+    observer.observe(document.querySelector("main"), { childList: true });
+  });
+}
+
+const [notebook, ...options] = process.argv.slice(2);
+const original = readFileSync(notebook, "utf8");
+const { child, url } = await startPreview(".", notebook, ...options);
+const browser = await launchChromium();
+try {
+  const page = await browser.newPage();
+  await page.goto(url);
+  await page.locator("#preview[data-state=current]").waitFor();
+  await page.locator(".flame-live").first().waitFor();
+  const times = [];
+  for (let edit = 0; edit < EDITS; edit++) {
+    await page.evaluate(awaitPaint, `Edit ${edit}.`);
+    await sleep(PAUSE_MS);
+    const saved = Date.now();
+    writeFileSync(`${notebook}~`, original.replace("\n---\n", `\n---\n\nEdit ${edit}.\n\n`));
+    renameSync(`${notebook}~`, notebook);
+    times.push((await page.evaluate(() => window.painted)) - saved);
+  }
+  times.sort((a, b) => a - b);
+  console.log(`metric: typical = ${times[EDITS / 2]} ms\nmetric: slowest = ${times.at(-1)} ms`);
+} finally {
+  await browser.close();
+  child.kill();
+}
