@@ -6,19 +6,27 @@ UNIT_SUPPORT := $(patsubst %.c,$(OUT)/obj/%.o,$(filter-out %_test.c,$(wildcard t
 C_FILES := $(shell find $(wildcard engine subjects tests) -name '*.[ch]' -not -path 'tests/cases/*')
 SCRIPTS := $(shell grep -rlE '^.!/usr/bin/env bash' .ci scripts templates tests)
 E2E_TESTS ?= $(wildcard tests/e2e/*.test.js)
+# These spend their time in the book's programs, which the sanitizers do not see.
+OF_SUBJECTS := tests/e2e/book.test.js tests/e2e/servers.test.js
 
 SUBMAKE = $(MAKE) --no-print-directory
 SANITIZED := OUT=$(OUT)/sanitized CFLAGS='-O1 -g' SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all'
-NODE_TEST := node --test --test-reporter=spec
+NODE_TEST := node --test --test-reporter=spec --test-concurrency=2
 
-.PHONY: test test-programs test-unit test-e2e test-browser test-sanitized lint lint-all lint-c lint-js lint-sh \
+.PHONY: test test-in-foreground test-in-background test-programs test-unit test-e2e test-browser test-sanitized lint lint-all lint-c lint-js lint-sh \
     format
 
-# The tests themselves run one after another, because some of them measure.
+# Some tests measure, so what only keeps a processor busy goes on beside them at the lowest priority.
 test:
 	@scripts/install-packages test
-	@$(SUBMAKE) -j$(JOBS) WERROR=-Werror test-programs lint-all
+	@$(SUBMAKE) -j$(JOBS) WERROR=-Werror test-programs
+	@$(SUBMAKE) -j2 test-in-foreground test-in-background
+
+test-in-foreground:
 	@$(SUBMAKE) -j1 test-unit test-e2e test-browser test-sanitized
+
+test-in-background:
+	@nice -n 19 $(SUBMAKE) -j$(JOBS) lint-all
 
 test-programs: all $(UNIT_TESTS)
 
@@ -40,7 +48,7 @@ test-browser: all
 
 test-sanitized:
 	@$(SUBMAKE) -j$(JOBS) $(SANITIZED) test-programs
-	@$(SUBMAKE) -j1 $(SANITIZED) test-unit test-e2e
+	@$(SUBMAKE) -j1 $(SANITIZED) test-unit test-e2e E2E_TESTS='$(filter-out $(OF_SUBJECTS),$(E2E_TESTS))'
 
 lint:
 	@$(SUBMAKE) -j$(JOBS) lint-all

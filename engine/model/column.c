@@ -194,7 +194,7 @@ Column *column_pick(const Column *column, const guint32 *rows, size_t count) {
         return picked;
     }
     for (size_t i = 0; i < count; i++) {
-        if (column->codes)
+        if (column->type == COLUMN_TEXTS)
             column_add_text(picked, column_text(column, rows[i]));
         else
             column_add(picked, column_get(column, rows[i]));

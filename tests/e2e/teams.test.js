@@ -100,7 +100,7 @@ test("JUnit holds any text as text, and replaces only test results", () => {
   box.expect("perfnote run --junit nb.md nb.md", 2);
   box.expect("perfnote run nb.md --junit reports/r.xml", 1);
   assert.match(box.read("reports/r.xml"), /<failure message=.*\]\]&gt; &lt;a&gt; &amp; /s);
-  assert.doesNotMatch(box.read("reports/r.xml"), /\x01/);
+  assert.ok(!box.read("reports/r.xml").includes("\x01"));
 });
 
 test("a secret reaches no record, page, figure, cache, JUnit file or terminal", () => {
