@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { NOISE_SOURCES = 64 };
+enum { NOISE_SOURCES = 64, NOISES_KEPT = 16 };
 
 /* Shares of one profile rest on the same samples: when one reads high, a rival reads low. The count n of each
  * stack has noise sqrt(n), which pulls a share p by 1 - p from inside and by -p from outside. Adds those
@@ -32,19 +32,38 @@ static int by_noise(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
+/* A draw from each source for each replicate. Drawing them costs far more than the rest of a share, and every
+ * share of a profile takes the same, so the last few are kept. Borrowed. */
+static const double *noise_of(uint64_t seed) {
+    static struct {
+        uint64_t seed;
+        double draws[REPLICATES * NOISE_SOURCES];
+    } kept[NOISES_KEPT];
+    static size_t made;
+    for (size_t i = 0; i < MIN(made, NOISES_KEPT); i++)
+        if (kept[i].seed == seed)
+            return kept[i].draws;
+    size_t slot = made++ % NOISES_KEPT;
+    kept[slot].seed = seed;
+    Random random = {seed};
+    for (size_t i = 0; i < G_N_ELEMENTS(kept[slot].draws); i++)
+        kept[slot].draws[i] = random_normal(&random);
+    return kept[slot].draws;
+}
+
 /* Reorders the REPLICATES of the share P so that they rise and fall with the noise of its stacks. */
 static void correlate(double *replicates, const Profile *profile, const bool *chosen, double p) {
     double pulls[NOISE_SOURCES] = {0};
     add_pulls(profile, chosen, p, pulls);
     double sorted[REPLICATES];
     double *slots[REPLICATES];
-    Random random = {profile->seed};
+    const double *noise = noise_of(profile->seed);
     for (size_t i = 0; i < REPLICATES; i++) {
         sorted[i] = replicates[i];
         slots[i] = &replicates[i];
         replicates[i] = 0;
         for (size_t source = 0; source < NOISE_SOURCES; source++)
-            replicates[i] += pulls[source] * random_normal(&random);
+            replicates[i] += pulls[source] * noise[i * NOISE_SOURCES + source];
     }
     statistics_sort(sorted, REPLICATES);
     qsort(slots, REPLICATES, sizeof *slots, by_noise);
