@@ -17,7 +17,7 @@ COMPILE = $(CC) $(DIALECT) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 PROGRAM := $(OUT)/bin/perfnote
 ARCHIVE := $(OUT)/obj/engine.a
 PRELOADS := heap locks timer
-HELPERS := $(addprefix $(OUT)/libexec/perfnote/,launcher generator preview-server relay $(PRELOADS:=.so))
+HELPERS := $(addprefix $(OUT)/libexec/perfnote/,launcher generator examiner preview-server relay $(PRELOADS:=.so))
 SHARED := $(addprefix $(OUT)/share/perfnote/,notebooks subjects templates)
 TEMPLATES := $(wildcard templates/*.*)
 SOURCES := $(filter-out engine/helpers/% engine/%main.c,$(wildcard engine/*/*.c))
@@ -36,8 +36,9 @@ $(SHARED):
 
 $(PROGRAM): $(OUT)/obj/engine/cli/main.o $(ARCHIVE)
 $(OUT)/libexec/perfnote/generator: $(OUT)/obj/engine/net/generator_main.o $(ARCHIVE)
+$(OUT)/libexec/perfnote/examiner: $(OUT)/obj/engine/course/rerun_main.o $(ARCHIVE)
 $(OUT)/libexec/perfnote/preview-server: $(OUT)/obj/engine/preview/server_main.o
-$(PROGRAM) $(addprefix $(OUT)/libexec/perfnote/,generator preview-server):
+$(PROGRAM) $(addprefix $(OUT)/libexec/perfnote/,generator examiner preview-server):
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBS)
 

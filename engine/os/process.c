@@ -28,6 +28,8 @@ struct Process {
 char *helper_path(const char *name) {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(program ? program : ".");
+    if (g_str_has_suffix(folder, "/libexec/perfnote"))
+        return g_build_filename(folder, name, NULL);
     return g_build_filename(folder, "..", "libexec", "perfnote", name, NULL);
 }
 

@@ -67,5 +67,6 @@ bool wait_check(WaitEnd end, GError **error);
 /* Where a shell with ENVIRONMENT in FOLDER would find the program NAME, or NULL. */
 char *program_find(const char *name, const char *const *environment, const char *folder);
 
-/* The path of one of the engine's own helpers, which lie in ../libexec/perfnote from the program. */
+/* The path of one of the engine's own helpers, which lie in ../libexec/perfnote from the program, and
+ * beside each other. */
 char *helper_path(const char *name);
