@@ -18,6 +18,15 @@ function awaitPaint(text) {
   });
 }
 
+/** The CPU time so far, in ms, of perfnote and of the page's main thread. Unlike elapsed time, it survives a busy machine. */
+async function cpuTimes(pid, devtools) {
+  const { metrics } = await devtools.send("Performance.getMetrics");
+  return {
+    rendering: parseInt(readFileSync(`/proc/${pid}/schedstat`, "utf8")) / 1e6,
+    browser: metrics.find(({ name }) => name === "ThreadTime").value * 1e3,
+  };
+}
+
 const [notebook, ...options] = process.argv.slice(2);
 const original = readFileSync(notebook, "utf8");
 const { child, url } = await startPreview(".", notebook, ...options);
@@ -27,6 +36,9 @@ try {
   await page.goto(url);
   await page.locator("#preview[data-state=current]").waitFor();
   await page.locator(".flame-live").first().waitFor();
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable");
+  const before = await cpuTimes(child.pid, devtools);
   const times = [];
   for (let edit = 0; edit < EDITS; edit++) {
     await page.evaluate(awaitPaint, `Edit ${edit}.`);
@@ -36,6 +48,8 @@ try {
     renameSync(`${notebook}~`, notebook);
     times.push((await page.evaluate(() => window.painted)) - saved);
   }
+  for (const [name, ms] of Object.entries(await cpuTimes(child.pid, devtools)))
+    console.log(`metric: ${name}_cpu = ${(ms - before[name]) / EDITS} ms`);
   times.sort((a, b) => a - b);
   console.log(`metric: typical = ${times[EDITS / 2]} ms\nmetric: slowest = ${times.at(-1)} ms`);
 } finally {
