@@ -23,7 +23,7 @@ TEMPLATES := $(wildcard templates/*.*)
 SOURCES := $(filter-out engine/helpers/% engine/%main.c,$(wildcard engine/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(OUT)/obj/%.o) $(OUT)/obj/templates.o
 
-.PHONY: all demo install uninstall clean
+.PHONY: all demo book install uninstall clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -80,6 +80,13 @@ demo:
 	@scripts/install-packages build
 	@$(MAKE) --no-print-directory -j$(JOBS) all
 	@$(PROGRAM) run --solutions -o $(OUT) notebooks/01-cpu-profiling.md
+
+# The chapters skip what they lack, so a user who may not install their tools still gets the book.
+book:
+	@scripts/install-packages build
+	@scripts/install-packages book || echo "Going on without them: each page says what it skipped." >&2
+	@$(MAKE) --no-print-directory -j$(JOBS) all
+	@$(PROGRAM) run --solutions -o $(OUT)/book notebooks
 
 install: all
 	install -D -t "$(DESTDIR)$(PREFIX)/bin" $(PROGRAM)
