@@ -79,12 +79,13 @@ static bool is_quantity(const Value *value) {
     return value && value->type == VALUE_QUANTITY;
 }
 
-static Mark mark_number(const Outcome *question, const Outcome *solution, const char *answer) {
+static Mark mark_number(const Outcome *question, const Outcome *solution, const char *answer,
+                        const Scope *scope) {
     const Value *key = value_get(solution->options, "value"),
                 *tolerance = value_get(solution->options, "tolerance");
     if (!is_quantity(key) || !is_quantity(tolerance))
         return mark_of(question, MARK_MANUAL, "the measurement that it is marked against is unavailable");
-    g_autoptr(Value) given = given_value(answer, question->scope);
+    g_autoptr(Value) given = given_value(answer, scope);
     if (!is_quantity(given))
         return mark_of(question, MARK_MANUAL, "the answer does not start with a number that stands alone");
     if (!unit_same_dimension(given->quantity.unit, key->quantity.unit))
@@ -99,6 +100,11 @@ static Mark mark_number(const Outcome *question, const Outcome *solution, const 
 }
 
 Mark mark_answer(const Evaluation *evaluation, const Block *question, const char *answer) {
+    return mark_answer_in(evaluation_outcome(evaluation, question)->scope, evaluation, question, answer);
+}
+
+Mark mark_answer_in(const Scope *scope, const Evaluation *evaluation, const Block *question,
+                    const char *answer) {
     const Outcome *asked = evaluation_outcome(evaluation, question);
     g_autofree char *text = g_strstrip(g_strdup(answer ? answer : ""));
     if (!*text)
@@ -107,7 +113,7 @@ Mark mark_answer(const Evaluation *evaluation, const Block *question, const char
     if (solution && value_get(solution->options, "choice"))
         return mark_choice(asked, solution, text);
     if (solution && setting_get(solution->block->fence->options, "value"))
-        return mark_number(asked, solution, text);
+        return mark_number(asked, solution, text, scope);
     return mark_of(asked, MARK_MANUAL, NULL);
 }
 

@@ -20,6 +20,9 @@ typedef struct {
 /* QUESTION is a block of EVALUATION's plan. To mark against a student's measurements, evaluate the teacher's
  * plan over the student's record. ANSWER is the body of an answer block, from any notebook, or NULL. */
 Mark mark_answer(const Evaluation *evaluation, const Block *question, const char *answer);
+/* The same, where a value in ANSWER takes its names from SCOPE, that of the notebook which it came from. */
+Mark mark_answer_in(const Scope *scope, const Evaluation *evaluation, const Block *question,
+                    const char *answer);
 /* Right only if every claim holds; manual if the only others were skipped for what the machine lacks. */
 Mark mark_check(const Outcome *check);
 

@@ -15,7 +15,7 @@ struct Cache {
 };
 
 char *cache_path(const Store *store) {
-    g_autofree char *folder = store_folder(store, "cache", NULL);
+    g_autofree char *folder = store ? store_folder(store, "cache", NULL) : NULL;
     return folder ? g_build_filename(folder, "made.json", NULL) : NULL;
 }
 

@@ -8,7 +8,7 @@ typedef struct Cache Cache;
 /* The file in which STORE keeps it: a JSON object from the hash of each source to what was made. Or NULL. */
 char *cache_path(const Store *store);
 
-/* A cache that cannot be read is empty. */
+/* A cache that cannot be read is empty. Without a STORE, it is kept only in memory. */
 Cache *cache_open(const Store *store);
 /* Saves the entries that were used since it was opened, if they differ from what was there. */
 void cache_close(Cache *cache);

@@ -50,19 +50,27 @@ static json_t *typeset(const GPtrArray *sources) {
     return output ? json_loads(output->str, 0, NULL) : NULL;
 }
 
-void maths_prepare(Page *page) {
+void maths_prepare_all(Cache *cache, const GPtrArray *proses) {
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(g_free);
-    add_uncached(sources, page->cache, page->plan->notebook->prose);
-    for (size_t i = 0; i < page->plan->blocks->len; i++) {
-        const Block *block = plan_block(page->plan, i);
-        const Prose *proses[] = {block->prose, block->figure_caption, block->table_caption};
-        for (size_t j = 0; !page->sheets[i].hidden && j < G_N_ELEMENTS(proses); j++)
-            add_uncached(sources, page->cache, proses[j]);
-    }
-    g_autoptr(json_t) formulas = sources->len && !page->request->draws_nothing ? typeset(sources) : NULL;
+    for (size_t i = 0; i < proses->len; i++)
+        add_uncached(sources, cache, proses->pdata[i]);
+    g_autoptr(json_t) formulas = sources->len ? typeset(sources) : NULL;
     for (size_t i = 0; i < sources->len; i++)
         if (json_is_string(json_array_get(formulas, i)))
-            cache_put(page->cache, sources->pdata[i], json_string_value(json_array_get(formulas, i)));
+            cache_put(cache, sources->pdata[i], json_string_value(json_array_get(formulas, i)));
+}
+
+void maths_prepare(Page *page) {
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    g_ptr_array_add(shown, page->plan->notebook->prose);
+    for (size_t i = 0; i < page->plan->blocks->len; i++) {
+        const Block *block = plan_block(page->plan, i);
+        Prose *proses[] = {block->prose, block->figure_caption, block->table_caption};
+        for (size_t j = 0; !page->sheets[i].hidden && j < G_N_ELEMENTS(proses); j++)
+            g_ptr_array_add(shown, proses[j]);
+    }
+    if (!page->request->draws_nothing)
+        maths_prepare_all(page->cache, shown);
 }
 
 void maths_append(GString *html, const Page *page, const Part *part) {

@@ -34,7 +34,7 @@ typedef struct {
     const Plan *plan;
     Mistakes *problems;
     Cache *cache;
-    Sheet *sheets;    /* by the index of the block */
+    Sheet *sheets;    /* by the index of the block; NULL for a passage alone */
     GArray *sections; /* of Section */
     char *heading;    /* the text of a first heading that serves as the title, or NULL */
     bool has_chart, has_flame;
@@ -54,6 +54,8 @@ void figures_draw(Page *page);
 
 /* maths.c: typesets all TeX that the page will need. */
 void maths_prepare(Page *page);
+/* The same for PROSES, of which any may be NULL. */
+void maths_prepare_all(Cache *cache, const GPtrArray *proses);
 void maths_append(GString *html, const Page *page, const Part *part);
 
 /* prose_html.c. Only the notebook's own prose has blocks and numbered sections. */

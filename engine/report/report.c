@@ -16,13 +16,14 @@ typedef struct {
     const char *language, *title; /* escaped */
     const char *header, *contents, *body;
     bool has_chart, has_flame, has_maths, has_index;
+    const char *own_style; /* or NULL */
 } Layout;
 
 static GString *lay_out(const Layout *layout) {
     g_autofree char *style =
         g_strconcat(template_text("page.css"), layout->has_chart ? template_text("chart.css") : "",
                     layout->has_maths ? template_text("maths.css") : "",
-                    layout->has_flame ? template_text("flame.css") : "", NULL);
+                    layout->has_flame ? template_text("flame.css") : "", layout->own_style, NULL);
     g_autofree char *flame_viewer = layout->has_flame ? flame_script() : NULL;
     GString *html = g_string_sized_new(strlen(layout->body) + (64 << 10));
     template_fill(html, "page.html",
@@ -78,9 +79,9 @@ static void write_page(Page *page, Report *report) {
     appendix_append_html(body, page);
     sections_append_contents(contents, page);
     g_autofree char *title = escaped(report->title), *language = escaped(value_get_text(front, "lang"));
-    report->html =
-        lay_out(&(Layout){language, title, header->str, contents->str, body->str, page->has_chart,
-                          page->has_flame, strstr(body->str, "<math") != NULL, page->request->has_index});
+    report->html = lay_out(&(Layout){language, title, header->str, contents->str, body->str, page->has_chart,
+                                     page->has_flame, strstr(body->str, "<math") != NULL,
+                                     .has_index = page->request->has_index});
 }
 
 Report *report_make(const ReportRequest *request) {
@@ -108,6 +109,13 @@ void report_free(Report *report) {
     g_free(report->summary);
     mistakes_free(report->problems);
     g_free(report);
+}
+
+GString *report_frame(const char *title, const char *header, const char *contents, const char *body,
+                      const char *style) {
+    g_autofree char *heading = escaped(title);
+    return lay_out(&(Layout){"en", heading, header, contents, body,
+                             .has_maths = strstr(body, "<math") != NULL, .own_style = template_text(style)});
 }
 
 GString *report_index(const char *title, const IndexEntry *entries, size_t count) {

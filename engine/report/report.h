@@ -9,8 +9,8 @@ typedef struct {
     const Record *record;         /* NULL if the notebook has never run */
     const Store *store;           /* keeps the figures, and what was slow to draw */
     bool solutions;
-    bool strict;    /* a skipped check is a problem too */
-    bool has_index; /* the page links to the index.html beside it */
+    bool strict;        /* a skipped check is a problem too */
+    bool has_index;     /* the page links to the index.html beside it */
     bool draws_nothing; /* a chart or formula that the store's cache lacks is not drawn */
 } ReportRequest;
 
@@ -34,3 +34,7 @@ typedef struct {
 
 /* A page that lists the reports of a folder. */
 GString *report_index(const char *title, const IndexEntry *entries, size_t count);
+
+/* Any other page, laid out as a report is. TITLE is text, STYLE names a template, and the rest are HTML. */
+GString *report_frame(const char *title, const char *header, const char *contents, const char *body,
+                      const char *style);

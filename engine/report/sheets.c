@@ -117,7 +117,7 @@ void sheets_free(Page *page) {
 }
 
 const Shown *sheets_cited(const Page *page, const char *citation, const Sheet **sheet) {
-    const Block *block = plan_cited(page->plan, citation, NULL);
+    const Block *block = page->sheets ? plan_cited(page->plan, citation, NULL) : NULL;
     *sheet = block ? &page->sheets[block->index] : NULL;
     for (size_t i = 0; block && i < (*sheet)->shown->len; i++) {
         const Shown *shown = &g_array_index((*sheet)->shown, Shown, i);
