@@ -11,16 +11,13 @@ extern const Subcommand command_new;
 extern const Subcommand command_preview;
 extern const Subcommand command_handout;
 extern const Subcommand command_compare;
+extern const Subcommand command_grade;
 extern const Subcommand command_submit, command_verify;
 
 const Subcommand *const subcommands[] = {
-    &command_run,     &command_render,
-    &command_preview, &command_check,
-    &command_eval,    &command_flame,
-    &command_compare, &command_new,
-    &command_handout, &command_submit,
-    &command_verify,  &command_doctor,
-    &command_help,    NULL,
+    &command_run,    &command_render,  &command_preview, &command_check,   &command_eval,
+    &command_flame,  &command_compare, &command_new,     &command_handout, &command_submit,
+    &command_verify, &command_grade,   &command_doctor,  &command_help,    NULL,
 };
 
 const Subcommand *subcommand_find(const char *name, GError **error) {
