@@ -93,6 +93,14 @@ char *source_blank_solutions(const char *source) {
     return replace_solutions(source, append_blank);
 }
 
+static void append_gap(GString *text, G_GNUC_UNUSED const char *solution, G_GNUC_UNUSED const char *rest) {
+    g_string_append_c(text, SOLUTION_GAP);
+}
+
+char *source_with_gaps(const char *source) {
+    return replace_solutions(source, append_gap);
+}
+
 static bool holds_solution(const Outcome *subject) {
     return !block_is_in_edition(subject->block, false) || source_has_solution(subject->block->fence->body) ||
            (subject->result && option_is_true(subject->result->details, "has_solution"));

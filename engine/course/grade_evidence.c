@@ -9,6 +9,7 @@
 #include "model/format.h"
 #include "os/file.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { LARGEST_SOURCE_BYTES = 16 << 20 };
@@ -31,11 +32,11 @@ static bool same_value(const Value *a, const Value *b) {
  * with a solution may gain lines. Space around a line does not count. */
 static bool same_code(const char *ours, const char *theirs) {
     bool is_exercise = source_has_solution(ours);
-    g_autofree char *fixed = source_blank_solutions(ours);
+    g_autofree char *fixed = source_with_gaps(ours);
     g_auto(GStrv) wanted = g_strsplit(fixed, "\n", -1), found = g_strsplit(theirs, "\n", -1);
     char **next = wanted;
     for (char **line = found;; line++) {
-        while (*next && (!*g_strstrip(*next) || strstr(*next, " SOLUTION")))
+        while (*next && (!*g_strstrip(*next) || strchr(*next, SOLUTION_GAP)))
             next++;
         if (!*line)
             return !*next;
@@ -78,6 +79,12 @@ static const char *changed_file(const Outcome *ours, const Outcome *theirs) {
     return NULL;
 }
 
+/* More runs only narrow an interval, and are the remedy for an inconclusive check. */
+static bool has_more_runs(const Option *option, const Point *ours, const Point *theirs) {
+    return g_str_equal(option->name, "runs") &&
+           value_get_number(theirs->options, "runs") > fmax(value_get_number(ours->options, "runs"), 0);
+}
+
 /* Options are compared as evaluated, so that a student's own calculation cannot change what `runs=n` means.
  */
 static const char *changed_option(const Outcome *ours, const Outcome *theirs) {
@@ -89,7 +96,7 @@ static const char *changed_option(const Outcome *ours, const Outcome *theirs) {
             return "sweep";
         const Option *option;
         for (size_t j = 0; (option = kind_option(ours->block->kind, j)); j++)
-            if (!option->showing &&
+            if (!option->showing && !has_more_runs(option, our, their) &&
                 !same_value(value_get(our->options, option->name), value_get(their->options, option->name)))
                 return option->name;
     }

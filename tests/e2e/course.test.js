@@ -46,7 +46,7 @@ function submission({ name, id, code = "return 25;", answers = {}, edit = (text)
 }
 
 const right = { ratio: "`{calc} gain`", bound: "B", why: "It takes `{calc} speed.fast.cost`." };
-const ada = { name: "Ada", id: "007", answers: right };
+const ada = { name: "Ada", id: "007", answers: right, edit: (text) => text.replace("runs=5", "runs=6") };
 const good = submission(ada);
 
 function parseCsv(text, separator = ",") {
@@ -120,7 +120,7 @@ test("nothing that a student changes passes silently", () => {
     calc: slow("calc", { ...swap(/gain = .*/, "gain = 9\nsecret_bar = 0"), answers: { ratio: "`{calc} gain`" } }),
     peek: slow("peek", { answers: { why: "`{calc} 1234 * secret_bar`" } }),
     bench: slow("bench", swap("$size ms", "900 ms")),
-    option: slow("option", { code: "return 25;", ...swap("runs=5", "runs=6") }),
+    option: slow("option", { code: "return 25;", ...swap("runs=5", "runs=4") }),
     harness: slow("harness", swap("steps());", "steps() / 80);")),
     missing: slow("missing", swap(/```\{bench.*?gain > 2\n```/s, "")),
     stale: slow("stale", { after: "sed -i 's/return 80/return 25/' lab.md" }),
