@@ -149,7 +149,8 @@ static void append_task(GString *html, const Grades *grades, size_t index) {
     markup_printf(html, "<h2 id=\"task-%zu\">%s</h2>\n<section class=\"question marked\"><div>", index + 1,
                   task->title);
     markup_printf(
-        html, "<p class=\"kicker\">Columns <code>%s</code> <span class=\"points\">%g point%s</span></p>\n",
+        html,
+        "<p class=\"kicker\">In the marks <code>%s</code> <span class=\"points\">%g point%s</span></p>\n",
         task->name, task->points, task->points == 1 ? "" : "s");
     if (task->is_question)
         g_string_append(html, example->task_html);

@@ -77,8 +77,12 @@ static char *solution_html(const Scheme *scheme, const Evaluation *evaluation, c
         g_auto(GStrv) words = option_words(options, "choice");
         g_autofree char *letters = g_strjoinv(", ", words);
         markup_printf(html, "<p>Key: <b>%s</b></p>\n", letters);
-    } else if (value_get(options, "value") && value_get(options, "tolerance")) {
-        g_autofree char *key = format_value(value_get(options, "value"));
+    } else if (setting_get(solution->fence->options, "value") && value_get(options, "value") &&
+               value_get(options, "tolerance")) {
+        const Value *value = value_get(options, "value");
+        const char *formula = setting_get(solution->fence->options, "value")->text;
+        g_autofree char *key =
+            value->type == VALUE_UNAVAILABLE && formula ? g_strdup(formula) : format_value(value);
         g_autofree char *tolerance = format_value(value_get(options, "tolerance"));
         markup_printf(html, "<p>Key: <b>%s</b>, within %s</p>\n", key, tolerance);
     }
