@@ -34,7 +34,7 @@ static bool read_headers(Composer *composer, GError **error) {
     const char *file = NULL;
     for (size_t i = 0; i < composer->plan->blocks->len; i++) {
         const Fence *fence = plan_block(composer->plan, i)->fence;
-        if (fence->place.file != file) {
+        if (!lines || fence->place.file != file) {
             g_autofree char *text = source_read(file = fence->place.file, error);
             if (!text)
                 return false;
