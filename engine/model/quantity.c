@@ -42,16 +42,22 @@ void quantity_spread(const Quantity *quantity, double *low, double *high) {
     if (!replicates)
         return;
     /* A replicate for which a formula had no answer could lie on either side. */
-    double sorted[REPLICATES];
+    double kept[REPLICATES];
     size_t defined = 0;
     for (size_t i = 0; i < REPLICATES; i++)
         if (!isnan(replicates[i]))
-            sorted[defined++] = replicates[i];
-    statistics_sort(sorted, defined);
+            kept[defined++] = replicates[i];
     size_t outside = REPLICATES / 40 - 1;
     size_t undefined = REPLICATES - defined;
-    *low = undefined > outside ? -INFINITY : MIN(sorted[outside - undefined], quantity->number);
-    *high = undefined > outside ? INFINITY : MAX(sorted[REPLICATES - 1 - outside], quantity->number);
+    *low = -INFINITY;
+    *high = INFINITY;
+    if (undefined > outside)
+        return;
+    size_t lowest = outside - undefined, highest = REPLICATES - 1 - outside;
+    statistics_place(kept, defined, (ptrdiff_t)lowest);
+    *low = MIN(kept[lowest], quantity->number);
+    statistics_place(kept, defined, (ptrdiff_t)highest);
+    *high = MAX(kept[highest], quantity->number);
 }
 
 bool quantity_interval(const Quantity *quantity, double *low, double *high) {

@@ -49,9 +49,7 @@ static void swap(double *a, double *b) {
     *b = held;
 }
 
-/* Hoare's selection: puts the value of that RANK in its place, with none greater before it and none less
- * after. */
-static void place_rank(double *values, size_t count, ptrdiff_t rank) {
+void statistics_place(double *values, size_t count, ptrdiff_t rank) {
     Random random = {count};
     for (ptrdiff_t first = 0, last = count - 1; first < last;) {
         double pivot = values[first + random_below(&random, last - first + 1)];
@@ -74,9 +72,9 @@ static void place_rank(double *values, size_t count, ptrdiff_t rank) {
 
 double statistics_select(double *values, size_t count, double fraction) {
     size_t below = (size_t)(fraction * (count - 1));
-    place_rank(values, count, below);
+    statistics_place(values, count, below);
     if (below + 1 < count)
-        place_rank(values + below + 1, count - below - 1, 0);
+        statistics_place(values + below + 1, count - below - 1, 0);
     return statistics_quantile(values, count, fraction);
 }
 

@@ -7,6 +7,9 @@
 enum { REPLICATES = 1000 };
 
 void statistics_sort(double *values, size_t count);
+/* Hoare's selection: puts the value of that RANK in its place, with none greater before it and none less
+ * after. */
+void statistics_place(double *values, size_t count, ptrdiff_t rank);
 double statistics_sum(const double *values, size_t count);
 double statistics_mean(const double *values, size_t count);
 /* Of a sample, so divided by COUNT - 1; NaN for one value. */
