@@ -13,7 +13,12 @@ static void read_name(Block *block, Mistakes *mistakes) {
     if (!label || !label->text)
         return;
     g_autofree char *spelled = g_strdelimit(g_strdup(label->text), "-.", '_');
-    if (!text_is_identifier(spelled) || strlen(spelled) > 100) {
+    enum { LONGEST_NAME = 100 };
+    if (strlen(spelled) > LONGEST_NAME) {
+        mistakes_add(mistakes, label->place, "a name may have at most %d characters", LONGEST_NAME);
+        return;
+    }
+    if (!text_is_identifier(spelled)) {
         mistakes_add(mistakes, label->place,
                      "\"%s\" cannot be a name; start with a letter, and use letters, digits, _ and -",
                      label->text);

@@ -27,7 +27,7 @@ static Value *listed_values(const Setting *list, const Scope *scope, GError **er
     g_autoptr(Column) values = column_new(COLUMN_CELLS, UNIT_NONE);
     g_autoptr(GError) first_error = NULL;
     bool has_numbers = false;
-    for (size_t i = 0; i < list->items->len; i++) {
+    for (size_t i = 0; i < MIN(list->items->len, MOST_POINTS + 1); i++) {
         const Setting *item = setting_item(list, i);
         if (item->type != SETTING_SCALAR) {
             fail_at(error, item->place, "a swept value is a number or text, not another list");

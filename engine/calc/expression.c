@@ -8,11 +8,36 @@
 #include "calc/syntax.h"
 #include "model/column.h"
 
-static Value *make_list(const Value *const *items, size_t count) {
+enum { MOST_CONTAINERS = 1000 };
+
+/* Counts the lists and records in VALUE as one who prints it meets them, until there are too many. */
+static void count_containers(const Value *value, size_t *count) {
+    if ((value->type != VALUE_LIST && value->type != VALUE_RECORD) || ++*count > MOST_CONTAINERS)
+        return;
+    for (size_t i = 0; i < value_field_count(value); i++)
+        count_containers(value_field(value, i)->value, count);
+    for (size_t i = 0; value->type == VALUE_LIST && value->list->cells && i < value->list->length; i++) {
+        g_autoptr(Value) item = column_get(value->list, i);
+        count_containers(item, count);
+    }
+}
+
+/* Takes VALUE. Parts are shared, so each line like `b = [a, a]` doubles what is printed at no cost here. */
+static Value *bounded(Value *value, GError **error) {
+    size_t count = 0;
+    count_containers(value, &count);
+    if (count <= MOST_CONTAINERS)
+        return value;
+    value_unref(value);
+    fail(error, "this holds more than %d lists and records; use a table", MOST_CONTAINERS);
+    return NULL;
+}
+
+static Value *make_list(const Value *const *items, size_t count, GError **error) {
     Column *column = column_new(COLUMN_CELLS, UNIT_NONE);
     for (size_t i = 0; i < count; i++)
         column_add(column, operand_single(items[i]));
-    return value_list(column);
+    return bounded(value_list(column), error);
 }
 
 static Value *make_record(const Expression *node, const Value *const *fields, GError **error) {
@@ -25,7 +50,7 @@ static Value *make_record(const Expression *node, const Value *const *fields, GE
         }
         value_set(record, part->label, value_ref(fields[i]));
     }
-    return g_steal_pointer(&record);
+    return bounded(g_steal_pointer(&record), error);
 }
 
 static Value *compare_chain(const Expression *node, const Value *const *sides, GError **error) {
@@ -53,7 +78,7 @@ static Value *combine(const Expression *node, const Value *const *parts, const S
     case SYNTAX_NAME:
         return look_up(node, scope, error);
     case SYNTAX_LIST:
-        return make_list(parts, node->parts->len);
+        return make_list(parts, node->parts->len, error);
     case SYNTAX_RECORD:
         return make_record(node, parts, error);
     case SYNTAX_FIELD:

@@ -2,7 +2,7 @@
 #include "calc/order.h"
 #include "calc/query.h"
 
-enum { MOST_JOINED_ROWS = 20000000 };
+enum { MOST_COMBINED_ROWS = 20000000 };
 
 #define STACK_SOURCE "source"
 
@@ -57,6 +57,9 @@ static bool append_column(Table *table, const char *name, const Column *from, si
 }
 
 static bool append_table(Table *table, const Table *from, const char *source, size_t start, GError **error) {
+    if (start + table_rows(from) > MOST_COMBINED_ROWS)
+        return fail(error, "a stack may have at most %d rows; filter or group the tables first",
+                    MOST_COMBINED_ROWS);
     if (source && table_find(from, STACK_SOURCE, NULL))
         return fail(error, "the names go in a column \"" STACK_SOURCE "\", which this table has already");
     g_autoptr(Column) sources = source ? operand_repeat(value_text(source), table_rows(from)) : NULL;
@@ -160,9 +163,9 @@ static bool pair_rows(const Table *keys, size_t left_rows, bool all, GArray *lef
     g_auto(Groups) groups = order_groups(keys->columns, table_rows(keys));
     size_t total = 0;
     g_autofree Matches *matches = find_matches(keys, &groups, left_rows, &total);
-    if (total > MOST_JOINED_ROWS)
+    if (total > MOST_COMBINED_ROWS)
         return fail(error, "this join has %zu rows, and the most is %d; group one of the tables first", total,
-                    MOST_JOINED_ROWS);
+                    MOST_COMBINED_ROWS);
     for (guint32 row = 0; row < left_rows; row++) {
         for (size_t i = matches[row].start; i < matches[row].end; i++) {
             g_array_append_val(lefts, row);

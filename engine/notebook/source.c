@@ -124,6 +124,8 @@ static void follow_fences(OpenFence *open, const char *line, const char *end) {
 void source_append(Source *source, const char *text, Place start, const char *root, Mistakes *mistakes) {
     OpenFence fence = {0};
     for (const char *line = text, *end; *line; line = end + (*end != '\0'), start.line++) {
+        if (source->includes > MOST_INCLUDES)
+            return;
         end = strchrnul(line, '\n');
         follow_fences(&fence, line, end);
         g_autofree char *name = fence.length ? NULL : included_name(line, end - line);

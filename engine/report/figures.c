@@ -82,8 +82,10 @@ void figures_draw(Page *page) {
     g_autoptr(Gnuplot) gnuplot = gnuplot_new();
     g_autofree char *folder = empty_folder(page->request->store, &error);
     mistakes_take(page->problems, (Place){.file = page->plan->notebook->path}, &error);
-    for (Sheet *sheet = page->sheets; sheet < page->sheets + page->plan->blocks->len; sheet++)
+    for (size_t block = 0; block < page->plan->blocks->len; block++) {
+        Sheet *sheet = &page->sheets[block];
         for (size_t i = 0; i < sheet->shown->len; i++)
             if (exhibit_is_figure(g_array_index(sheet->shown, Shown, i).exhibit))
                 draw(&(Drawing){page, gnuplot, folder}, sheet, &g_array_index(sheet->shown, Shown, i));
+    }
 }

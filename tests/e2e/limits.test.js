@@ -1,0 +1,31 @@
+// Notebooks far past a limit of docs/limits.md are refused in few words, and in little memory and CPU time.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Sandbox, block } from "./sandbox.js";
+
+const times = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("");
+const doubling = (first, twice) =>
+  block("calc", `a0 = ${first}\n${times(60, (i) => `a${i + 1} = ${twice.replaceAll("@", `a${i}`)}\n`)}`);
+
+const notebooks = {
+  "at most 1000 files": "{{< include part.md >}}\n".repeat(200_000),
+  "at most 100 columns": `${"|a".repeat(100_000)}|\n${"|-".repeat(100_000)}|\n`,
+  "at most 200 columns deep": `${">".repeat(1_000_000)} a\n`,
+  "nested too deeply": `---\na: ${"[".repeat(1_000_000)}\n---\n`,
+  "at most 100 characters": block(`sh ${"a".repeat(1_000_000)}`, "true"),
+  "at most 500 points": block("bench", `#| sweep: {n: [${times(100_000, (i) => `${i},`)}]}\na: true`),
+  "more than 200 operations deep": block("calc", `a = ${"(".repeat(30_000)}`),
+  "more than 1000 lists and records": doubling("1", "{one: @, more: [@]}"),
+  "at most 20000000 rows": block("calc", `a = table(x=[${"1,".repeat(3200)}1])\nb = join(a, a, x)\nc = stack(b, b)`),
+};
+
+// AddressSanitizer reserves terabytes of address space.
+const caps = process.env.PERFNOTE_SANITIZED ? "" : "ulimit -v 2000000 -t 60;";
+
+for (const [message, notebook] of Object.entries(notebooks)) {
+  test(message, () => {
+    const sandbox = new Sandbox({ "nb.md": notebook, "part.md": "a\n" });
+    const { stderr } = sandbox.expect(`${caps} perfnote check nb.md`, 2);
+    assert.ok(stderr.includes(message) && stderr.length < 2000, stderr.slice(0, 2000));
+  });
+}
