@@ -100,7 +100,7 @@ uninstall:
 
 # Pages and records stay.
 clean:
-	rm -rf $(addprefix $(OUT)/,bin libexec share obj tests sanitized lint)
+	rm -rf $(addprefix $(OUT)/,bin libexec share obj tests sanitized lint fuzz/obj fuzz/fuzzer)
 
-include tests/tests.mk tests/bench/bench.mk
+include tests/tests.mk tests/bench/bench.mk tests/fuzz/fuzz.mk
 -include $(wildcard $(OUT)/obj/*/*/*.d)
