@@ -1,5 +1,6 @@
-/* Submissions are taken twice: first for their sources, so that the maths of the whole class is typeset at
- * once, and then for their records, so that only one of those is in memory at a time. */
+/* Submissions are taken three times. Workers make each one's page again, which is most of the work and all of
+ * the risk. Then come their sources, so that the maths of the whole class is typeset at once; and then their
+ * records, so that only one of those is in memory at a time. */
 #include "course/grade.h"
 
 #include "blocks/claim.h"
@@ -7,6 +8,7 @@
 #include "course/submission_page.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "os/workers.h"
 #include "report/passage.h"
 
 #include <math.h>
@@ -111,25 +113,37 @@ static char *one_short_line(const char *text) {
     return g_strstrip(g_strdelimit(line, "\t\r\n", ' '));
 }
 
-/* PAGE is NULL if the submission cannot be read. */
-static Paper *paper_new(const char *path, const SubmissionPage *page, const GPtrArray *tasks) {
-    Paper *paper = g_new(Paper, 1);
-    *paper = (Paper){g_filename_display_name(path), one_short_line(page ? page->id : ""),
-                     one_short_line(page ? page->name : ""), .flags = g_ptr_array_new_with_free_func(g_free),
-                     .scores = scores_new(tasks)};
-    paper->identity = g_utf8_casefold(*paper->id ? paper->id : paper_author(paper), -1);
-    if (page && !*paper->id && !*paper->name)
-        flags_add(paper->flags, "its front matter has neither id nor author");
-    return paper;
+/* What a worker finds out about a submission: a line each, with the trouble last. */
+enum { FOUND_ID, FOUND_NAME, FOUND_ALTERATION, FOUND_TROUBLE, FINDINGS };
+
+static const char *alteration_of(const Submission *submission, const SubmissionPage *page) {
+    if (g_bytes_equal(page->page, submission->page))
+        return "";
+    g_autofree char *templates = submission_templates_hash();
+    return g_str_equal(templates, submission->templates_hash) ? "altered"
+                                                              : "altered, or from another release";
 }
 
-static void flag_altered(Paper *paper, const Submission *submission, const SubmissionPage *page) {
-    if (g_bytes_equal(page->page, submission->page))
-        return;
-    g_autofree char *templates = submission_templates_hash();
-    flags_add(paper->flags, "%s: its page does not follow from its sources, which alone were marked",
-              g_str_equal(templates, submission->templates_hash) ? "altered"
-                                                                 : "altered, or from another release");
+/* Making its page also proves that its notebook is valid, and that its record names no file outside it. */
+static char *examine(size_t index, void *paths) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Submission) submission = submission_read(((char **)paths)[index], &error);
+    g_autoptr(SubmissionPage) page =
+        submission ? submission_page_make(submission, submission->drawings, &error) : NULL;
+    if (!page)
+        return g_strconcat("\n\n\n", error->message, NULL);
+    g_autofree char *id = one_short_line(page->id), *name = one_short_line(page->name);
+    return g_strjoin("\n", id, name, alteration_of(submission, page), "", NULL);
+}
+
+static Paper *paper_new(const char *path, char **found, const GPtrArray *tasks) {
+    Paper *paper = g_new(Paper, 1);
+    *paper = (Paper){g_filename_display_name(path), g_strdup(found[FOUND_ID]), g_strdup(found[FOUND_NAME]),
+                     .flags = g_ptr_array_new_with_free_func(g_free), .scores = scores_new(tasks)};
+    paper->identity = g_utf8_casefold(*paper->id ? paper->id : paper_author(paper), -1);
+    if (!*found[FOUND_TROUBLE] && !*paper->id && !*paper->name)
+        flags_add(paper->flags, "its front matter has neither id nor author");
+    return paper;
 }
 
 static Plan *unpacked_plan(const Submission *submission, const char *folder, GError **error) {
@@ -154,26 +168,28 @@ typedef struct {
     GHashTable *contents; /* from the hash of a file to the first paper with it */
 } Intake;
 
-/* Making its page also proves that its notebook is valid, and that its record names no file outside it. */
-static void take_in(Intake *intake, const char *path) {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Submission) submission = submission_read(path, &error);
-    g_autoptr(SubmissionPage) page =
-        submission ? submission_page_make(submission, submission->drawings, &error) : NULL;
+static void take_in(Intake *intake, const char *path, const char *findings) {
+    g_auto(GStrv) found = g_strsplit(findings ?: "\n\n\nperfnote crashed on reading it", "\n", FINDINGS);
     size_t index = intake->grades->papers->len;
-    Paper *paper = paper_new(path, page, intake->grades->tasks);
+    Paper *paper = paper_new(path, found, intake->grades->tasks);
     g_ptr_array_add(intake->grades->papers, paper);
-    g_autofree char *hash = page ? tree_hash(path) : NULL;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *hash = tree_hash(path);
     const Paper *twin = hash ? g_hash_table_lookup(intake->contents, hash) : NULL;
-    if (twin)
+    if (*found[FOUND_TROUBLE])
+        fail(&error, "%s", found[FOUND_TROUBLE]);
+    else if (twin)
         fail(&error, "it is a duplicate of %s", twin->path);
+    g_autoptr(Submission) submission = error ? NULL : submission_read(path, &error);
     g_autofree char *folder = g_strdup_printf("%s/%zu", intake->scratch, index);
-    Plan *plan = page && !twin ? unpacked_plan(submission, folder, &error) : NULL;
+    Plan *plan = submission ? unpacked_plan(submission, folder, &error) : NULL;
     if (!plan) {
         flags_add(paper->flags, "not marked: %s", error->message);
         return;
     }
-    flag_altered(paper, submission, page);
+    if (*found[FOUND_ALTERATION])
+        flags_add(paper->flags, "%s: its page does not follow from its sources, which alone were marked",
+                  found[FOUND_ALTERATION]);
     g_hash_table_insert(intake->contents, g_strdup(hash ?: ""), paper);
     g_ptr_array_add(intake->plans, plan);
     g_array_append_val(intake->owners, index);
@@ -209,13 +225,14 @@ static void mark_taken(const Intake *intake, const Scheme *scheme, size_t taken)
         flags_add(paper->flags, "not marked: %s", error->message);
 }
 
-static void mark_all(const GradeRequest *request, Grades *grades, const char *scratch) {
+static void mark_all(const GradeRequest *request, const GPtrArray *findings, Grades *grades,
+                     const char *scratch) {
     g_autoptr(GPtrArray) plans = g_ptr_array_new_with_free_func((GDestroyNotify)plan_free);
     g_autoptr(GArray) owners = g_array_new(FALSE, FALSE, sizeof(size_t));
     g_autoptr(GHashTable) contents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Intake intake = {grades, scratch, plans, owners, contents};
-    for (const char *const *path = request->submissions; *path; path++)
-        take_in(&intake, *path);
+    for (size_t i = 0; i < findings->len; i++)
+        take_in(&intake, request->submissions[i], findings->pdata[i]);
     flag_namesakes(&intake);
     g_autoptr(GPtrArray) all_plans = g_ptr_array_new();
     g_ptr_array_add(all_plans, (Plan *)request->plan);
@@ -228,7 +245,9 @@ static void mark_all(const GradeRequest *request, Grades *grades, const char *sc
 }
 
 Grades *grades_make(const GradeRequest *request, GError **error) {
-    g_autofree char *made = g_dir_make_tmp("perfnote-grade-XXXXXX", error);
+    char **paths = (char **)request->submissions;
+    g_autoptr(GPtrArray) findings = workers_map(g_strv_length(paths), examine, paths, error);
+    g_autofree char *made = findings ? g_dir_make_tmp("perfnote-grade-XXXXXX", error) : NULL;
     if (!made)
         return NULL;
     g_autofree char *scratch = path_real(made);
@@ -238,7 +257,7 @@ Grades *grades_make(const GradeRequest *request, GError **error) {
                        request->reruns != NULL, list_tasks(request),
                        .papers = g_ptr_array_new_with_free_func(paper_free)};
     grades->examples = scores_new(grades->tasks);
-    mark_all(request, grades, scratch);
+    mark_all(request, findings, grades, scratch);
     tree_remove(scratch, NULL);
     return grades;
 }
