@@ -1,7 +1,7 @@
 #include "blocks/bench_warnings.h"
 
+#include "blocks/body_labelled.h"
 #include "blocks/company.h"
-#include "blocks/labelled.h"
 #include "blocks/trials_view.h"
 #include "measure/cautions.h"
 

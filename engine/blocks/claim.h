@@ -1,7 +1,7 @@
 /* The verdict on one line of a check or an expect. */
 #pragma once
 
-#include "blocks/lines.h"
+#include "blocks/body_lines.h"
 
 typedef enum {
     CLAIM_HOLDS,

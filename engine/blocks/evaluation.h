@@ -27,7 +27,7 @@ struct Outcome {
     Value *value;       /* never NULL, once it is evaluated */
     GArray *points;     /* of its sweep; just one without. OPTIONS are those of the first */
     const Plan *plan;
-    GPtrArray *lines; /* of a block of expressions (blocks/lines.h), or NULL */
+    GPtrArray *lines; /* of a block of expressions (blocks/body_lines.h), or NULL */
 };
 
 typedef struct {

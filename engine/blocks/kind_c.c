@@ -1,9 +1,9 @@
 /* {c NAME}: compiles its body and its files into the program ./NAME. {c NAME.h} writes a header for others.
  */
 #include "base/text.h"
-#include "blocks/assembly.h"
+#include "blocks/c_assembly.h"
+#include "blocks/c_subject.h"
 #include "blocks/solutions.h"
-#include "blocks/subject.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -158,13 +158,13 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
     if ((body_file && !write_body(block, execution, body_file, error)) ||
         !compile(outcome, execution, body_file, result, error))
         return false;
-    assembly_record(outcome, execution, result);
+    c_assembly_record(outcome, execution, result);
     return true;
 }
 
 static void show_sources(const Outcome *outcome, Display *display) {
     g_autofree char *command = shown_command(outcome);
-    g_autoptr(GArray) sources = subject_sources(outcome, display);
+    g_autoptr(GArray) sources = c_subject_sources(outcome, display);
     for (unsigned i = 0; i < sources->len; i++) {
         const SubjectSource *source = &g_array_index(sources, SubjectSource, i);
         const char *name = source->name ? source->name : outcome->block->name;
@@ -175,14 +175,14 @@ static void show_sources(const Outcome *outcome, Display *display) {
 }
 
 static void show_changes(const Outcome *outcome, const Block *base, Display *display) {
-    g_autofree char *diff = subject_diff(outcome, evaluation_outcome(display->evaluation, base), display);
+    g_autofree char *diff = c_subject_diff(outcome, evaluation_outcome(display->evaluation, base), display);
     g_autofree char *command = shown_command(outcome);
     g_autofree char *title = g_strdup_printf("%s; changes from %s", command, base->name);
     display_add(display, EXHIBIT_CODE, title, *diff ? diff : "The source is the same.")->language = "diff";
 }
 
 static bool present(const Outcome *outcome, Display *display, GError **error) {
-    const Block *block = outcome->block, *base = subject_base(outcome, display->evaluation->plan, NULL);
+    const Block *block = outcome->block, *base = c_subject_base(outcome, display->evaluation->plan, NULL);
     if (base && block_is_in_edition(base, display->solutions))
         show_changes(outcome, base, display);
     else
@@ -192,7 +192,7 @@ static bool present(const Outcome *outcome, Display *display, GError **error) {
     if (display->solutions ||
         !(option_is_true(details, "has_solution") || source_has_solution(block->fence->body)))
         display_output(display, outcome);
-    return assembly_present(outcome, display, error);
+    return c_assembly_present(outcome, display, error);
 }
 
 const Kind kind_c = {.name = "c",

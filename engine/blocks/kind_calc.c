@@ -1,7 +1,7 @@
 /* {calc}: names values, and shows the working. */
 #include "base/text.h"
+#include "blocks/body_lines.h"
 #include "blocks/display.h"
-#include "blocks/lines.h"
 #include "calc/working.h"
 #include "draw/value_html.h"
 

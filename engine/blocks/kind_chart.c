@@ -1,6 +1,6 @@
 /* {chart}: draws a table. */
-#include "blocks/columns.h"
 #include "blocks/display.h"
+#include "blocks/option_columns.h"
 
 static const char *const log_axes[] = {"x", "y", "xy", "none", NULL};
 
@@ -26,11 +26,11 @@ static const Option options[] = {
 
 static bool compute(Outcome *outcome, Scope *scope, GError **error) {
     (void)scope, (void)error;
-    columns_check(outcome, "x");
-    columns_check(outcome, "y");
-    columns_check(outcome, "by");
-    columns_check(outcome, "value");
-    columns_check(outcome, "hollow");
+    option_columns_check(outcome, "x");
+    option_columns_check(outcome, "y");
+    option_columns_check(outcome, "by");
+    option_columns_check(outcome, "value");
+    option_columns_check(outcome, "hollow");
     return true;
 }
 

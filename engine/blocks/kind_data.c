@@ -1,6 +1,6 @@
 /* {data}: reads its body or a file, in one of the formats of readers/. */
 #include "blocks/data_files.h"
-#include "blocks/history.h"
+#include "blocks/data_history.h"
 #include "blocks/reading.h"
 #include "calc/expression.h"
 #include "model/export.h"
@@ -74,8 +74,8 @@ static Value *read_body(const Outcome *outcome, const Reader *reader, Value *abo
 }
 
 static bool compute(Outcome *outcome, Scope *scope, GError **error) {
-    if (history_is_meant(outcome))
-        return history_compute(outcome, error);
+    if (data_history_is_meant(outcome))
+        return data_history_compute(outcome, error);
     const Reader *reader;
     g_autoptr(Expression) keep = NULL;
     g_auto(GStrv) files = option_words(outcome->options, "file");
@@ -118,8 +118,8 @@ static Value *reading_options(const Outcome *outcome, const Expression *keep) {
 }
 
 static bool execute(const Outcome *outcome, Execution *execution, Result *result, GError **error) {
-    if (history_is_meant(outcome))
-        return history_execute(outcome, execution, result, error);
+    if (data_history_is_meant(outcome))
+        return data_history_execute(outcome, execution, result, error);
     const Reader *reader;
     g_autoptr(Expression) keep = NULL;
     if (!find_reader(outcome, &reader, error) || !parse_keep(outcome, &keep, error))
@@ -142,8 +142,8 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
 static bool present(const Outcome *outcome, Display *display, GError **error) {
     if (outcome->state != OUTCOME_DONE || !outcome->result->value)
         return true;
-    if (history_made(outcome->result))
-        return history_present(outcome, display);
+    if (data_history_made(outcome->result))
+        return data_history_present(outcome, display);
     const Value *about = outcome->result->details;
     const Reader *reader = reader_find(value_get_text(about, "format") ?: "", NULL);
     if (!block_has_body(outcome->block) || outcome->value->type != VALUE_TABLE ||

@@ -1,7 +1,7 @@
 /* {profile}: samples a command's call stacks. */
-#include "blocks/annotate.h"
 #include "blocks/instrument.h"
 #include "blocks/placement.h"
+#include "blocks/profile_annotate.h"
 #include "blocks/profile_target.h"
 #include "blocks/profile_view.h"
 #include "measure/readings.h"
@@ -87,7 +87,7 @@ static bool compute(Outcome *outcome, Scope *scope, GError **error) {
         return false;
     outcome->value->open = true;
     if (value_get(outcome->options, "annotate"))
-        annotate_stand_in(outcome->value);
+        profile_annotate_stand_in(outcome->value);
     g_autoptr(Readings) readings = readings_new();
     readings_add_exit(readings, &(Exit){0});
     readings_stand_in(readings, outcome->value);
@@ -183,7 +183,7 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
     if (value_get(result->details, "use"))
         value_set(result->value, "use", value_ref(value_get(result->details, "use")));
     if (hotspots)
-        annotate_record(outcome, execution, hotspots, result);
+        profile_annotate_record(outcome, execution, hotspots, result);
     return exit_check(&end.exit, error);
 }
 

@@ -1,7 +1,7 @@
 /* {scaling}: speedup and efficiency, the fits of Amdahl's law and the USL, and what limits the program. */
 #include "base/text.h"
-#include "blocks/columns.h"
 #include "blocks/display.h"
+#include "blocks/option_columns.h"
 #include "calc/scaling.h"
 
 #include <math.h>
@@ -44,7 +44,7 @@ static bool compute(Outcome *outcome, Scope *scope, GError **error) {
         return fail(error, "give either time or throughput, not both");
     for (const Option *option = options; option->name; option++)
         if (option->type == OPTION_TEXT)
-            columns_check(outcome, option->name);
+            option_columns_check(outcome, option->name);
     const Value *data = value_get(outcome->options, "data");
     if (!data || data->type != VALUE_TABLE || mistakes_count(outcome->mistakes))
         return true;

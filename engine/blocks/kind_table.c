@@ -1,6 +1,6 @@
 /* {table}: shows a table, and can give it a name. */
-#include "blocks/columns.h"
 #include "blocks/display.h"
+#include "blocks/option_columns.h"
 
 static const Option options[] = {
     {"data", OPTION_TABLE, "the table", .required = true},
@@ -11,7 +11,7 @@ static const Option options[] = {
 
 static bool compute(Outcome *outcome, Scope *scope, GError **error) {
     (void)scope, (void)error;
-    columns_check(outcome, "columns");
+    option_columns_check(outcome, "columns");
     if (value_get(outcome->options, "data"))
         outcome->value = value_ref(value_get(outcome->options, "data"));
     return true;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "blocks/trials.h"
-#include "net/target.h"
+#include "net/http_target.h"
 
 /* Finds what is wrong with TEXT as far as that can be known without running. */
 bool load_target_check(const char *text, const Scope *scope, GError **error);

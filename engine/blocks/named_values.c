@@ -1,7 +1,7 @@
 #include "blocks/named_values.h"
 
-#include "blocks/history.h"
-#include "blocks/lines.h"
+#include "blocks/body_lines.h"
+#include "blocks/data_history.h"
 
 static void set_if_single(Value *record, const char *name, const Value *value) {
     if (value->type <= VALUE_INSTANT && !value_field_count(value))
@@ -35,7 +35,7 @@ Value *named_values_of(const Record *record) {
     for (size_t i = 0; i < record->results->len; i++) {
         const Result *result = record->results->pdata[i];
         /* Or else each baseline would hold all those before it. */
-        if (!result->name || history_made(result))
+        if (!result->name || data_history_made(result))
             continue;
         g_autofree char *name = g_strdelimit(g_strdup(result->name), "-", '_');
         value_set(values, name,

@@ -1,6 +1,6 @@
 #include "blocks/profile_view.h"
 
-#include "blocks/annotate.h"
+#include "blocks/profile_annotate.h"
 #include "blocks/profile_preloaded.h"
 #include "model/format.h"
 #include "model/profile_table.h"
@@ -118,7 +118,7 @@ bool profile_view_present(const Outcome *outcome, const Value *profile, Display 
             view = &views[i];
     if (profile_total(profile->profile).weight > 0)
         add_stacks(display, profile->profile, view);
-    annotate_present(outcome, display);
+    profile_annotate_present(outcome, display);
     if (view && !view->present(profile, display, error))
         return false;
     add_method(display, profile, block_has_body(outcome->block));

@@ -1,6 +1,6 @@
 #include "blocks/solutions.h"
 
-#include "blocks/stub.h"
+#include "blocks/solutions_stub.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
  * what was read in its runs. A kind supplies only what one run does. */
 #pragma once
 
+#include "blocks/body_labelled.h"
 #include "blocks/display.h"
 #include "blocks/execution.h"
-#include "blocks/labelled.h"
 #include "blocks/placement.h"
 #include "measure/readings.h"
 

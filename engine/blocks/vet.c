@@ -1,9 +1,9 @@
 #include "blocks/vet.h"
 
+#include "blocks/c_subject.h"
+#include "blocks/data_history.h"
 #include "blocks/evaluation.h"
-#include "blocks/history.h"
-#include "blocks/image.h"
-#include "blocks/subject.h"
+#include "blocks/prose_image.h"
 #include "calc/expression.h"
 #include "os/path.h"
 
@@ -15,8 +15,8 @@ static void vet_prose(const Prose *prose, const Plan *plan, const Scope *scope, 
             value_unref(expression_value(part->text, part->place, scope, &error));
         else if (part->type == PART_REFERENCE)
             plan_cited(plan, part->text, &error);
-        else if (part->type == PART_IMAGE && !image_is_remote(part->text))
-            g_free(image_embed(plan, part->text, part->place, &error));
+        else if (part->type == PART_IMAGE && !prose_image_is_remote(part->text))
+            g_free(prose_image_embed(plan, part->text, part->place, &error));
         mistakes_take(mistakes, part->place, &error);
     }
 }
@@ -30,7 +30,7 @@ void plan_vet(const Plan *plan, const Value *params, Mistakes *mistakes) {
         const Outcome *outcome = evaluation_outcome(evaluation, block);
         mistakes_add_all(list, outcome->mistakes);
         g_autoptr(GError) error = NULL;
-        subject_base(evaluation_outcome(evaluation, block), plan, &error);
+        c_subject_base(evaluation_outcome(evaluation, block), plan, &error);
         mistakes_take(list, block->fence->place, &error);
         if (plan->allowed_hosts && block->kind && block->kind->admit &&
             evaluation_outcome(evaluation, block)->state == OUTCOME_PENDING)
@@ -69,7 +69,7 @@ void plan_vet_files(const Plan *plan, Mistakes *mistakes) {
             const Setting *setting = setting_item(block->fence->options, j);
             const Option *option = kind_find_option(block->kind, setting->key, NULL);
             if (option && option->type == OPTION_FILES &&
-                !(option->may_be_made && (files_are_made || history_may_be_absent(plan, block))))
+                !(option->may_be_made && (files_are_made || data_history_may_be_absent(plan, block))))
                 vet_paths(plan, setting, option->is_raw_data, mistakes);
         }
         files_are_made |= block->kind && block->kind->role == ROLE_EXECUTES && block->kind->language;

@@ -1,6 +1,6 @@
 #include "calc/arithmetic.h"
 
-#include "calc/packed.h"
+#include "calc/packed_broadcast.h"
 #include "model/quantity.h"
 
 #include <float.h>

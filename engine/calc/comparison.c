@@ -2,7 +2,7 @@
  * difference could lie, fails if it is true nowhere, and is otherwise inconclusive. */
 #include "calc/arithmetic.h"
 
-#include "calc/packed.h"
+#include "calc/packed_broadcast.h"
 #include "model/column.h"
 #include "model/format.h"
 #include "model/quantity.h"

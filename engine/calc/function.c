@@ -2,7 +2,7 @@
 
 #include "base/suggest.h"
 #include "base/text.h"
-#include "calc/packed.h"
+#include "calc/packed_broadcast.h"
 #include "calc/syntax.h"
 
 static const Function *const families[] = {law_functions,    stack_functions, summary_functions,

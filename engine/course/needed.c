@@ -1,7 +1,7 @@
 #include "course/needed.h"
 
 #include "base/text.h"
-#include "blocks/image.h"
+#include "blocks/prose_image.h"
 #include "blocks/solutions.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -136,7 +136,7 @@ static void add_prose(Search *search, const Prose *prose) {
         add_file(search, search->files, included->pdata[i]);
     for (size_t i = 0; i < prose->parts->len; i++) {
         const Part *part = prose_part(prose, i);
-        g_autofree char *image = part->type == PART_IMAGE ? image_path(part->text, part->place) : NULL;
+        g_autofree char *image = part->type == PART_IMAGE ? prose_image_path(part->text, part->place) : NULL;
         search->place = part->place;
         if (image)
             add_file(search, search->files, image);

@@ -3,7 +3,7 @@
  */
 #include "course/rerun_share.h"
 
-#include "blocks/lines.h"
+#include "blocks/body_lines.h"
 #include "blocks/solutions.h"
 
 extern const Kind kind_check, kind_expect;

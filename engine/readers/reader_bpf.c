@@ -1,6 +1,6 @@
 /* The stacks that bpftrace and the BCC tools print: a frame a line, from the innermost, and then a number. */
-#include "readers/event_set.h"
 #include "readers/reader.h"
+#include "readers/stack_events.h"
 #include "readers/stack_line.h"
 
 /* Frames wait here until the stack's number shows that it is whole. */

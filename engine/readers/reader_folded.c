@@ -1,7 +1,7 @@
 /* Folded stacks: "main;parse;strlen 42". Tools sort these lines, so each starts much as the one before it
  * did, and only the rest of it is looked up. */
-#include "readers/event_set.h"
 #include "readers/reader.h"
+#include "readers/stack_events.h"
 
 enum { LINES_TO_RECOGNISE = 64 };
 

@@ -2,8 +2,8 @@
  * few thousand lines make up nearly all of a file, so most are never parsed: two memos of fixed size give the
  * frame for the hash of a line, and the node for the hash of all the lines of a sample's callers. */
 #include "base/memory.h"
-#include "readers/event_set.h"
 #include "readers/reader.h"
+#include "readers/stack_events.h"
 #include "readers/stack_line.h"
 
 #define XXH_INLINE_ALL

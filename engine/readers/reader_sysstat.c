@@ -3,8 +3,8 @@
  * banner, which names the host, only the date is kept. */
 #include "base/text.h"
 #include "readers/monitor.h"
+#include "readers/monitor_clock.h"
 #include "readers/reader.h"
-#include "readers/sysstat_clock.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  * option, else by the column's other cells, else by the other columns. Failing those, it is an error. */
 #include "model/table.h"
 #include "readers/local_time.h"
-#include "readers/survey.h"
+#include "readers/sheet_survey.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Markdown to HTML. The tree is changed until all that is in it is safe, and then cmark writes it. */
 #include "base/text.h"
-#include "blocks/image.h"
+#include "blocks/prose_image.h"
 #include "calc/expression.h"
 #include "draw/highlight.h"
 #include "draw/value_html.h"
@@ -47,8 +47,9 @@ static void append_code(GString *html, cmark_node *node) {
 /* A page makes no request, so an image that lies elsewhere becomes a link to it. */
 static void embed_image(Page *page, const Part *part, cmark_node *image) {
     g_autoptr(GError) error = NULL;
-    g_autofree char *data =
-        image_is_remote(part->text) ? NULL : image_embed(page->plan, part->text, part->place, &error);
+    g_autofree char *data = prose_image_is_remote(part->text)
+                                ? NULL
+                                : prose_image_embed(page->plan, part->text, part->place, &error);
     mistakes_take(page->problems, part->place, &error);
     if (data) {
         cmark_node_set_url(image, data);

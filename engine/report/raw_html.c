@@ -3,7 +3,7 @@
 #include "report/raw_html.h"
 
 #include "base/text.h"
-#include "blocks/image.h"
+#include "blocks/prose_image.h"
 
 #include <string.h>
 
@@ -52,7 +52,7 @@ static void append_text(GString *html, const char *text, size_t length) {
 /* What the attribute may say on a page, or NULL. */
 static char *safe_value(const RawHtml *raw, const char *name, const char *value, Place place) {
     if (g_str_equal(name, "src"))
-        return image_is_remote(value) ? NULL : image_embed(raw->plan, value, place, NULL);
+        return prose_image_is_remote(value) ? NULL : prose_image_embed(raw->plan, value, place, NULL);
     bool paints = g_str_equal(name, "fill") || g_str_equal(name, "stroke");
     if (!is_listed(attributes, name) || (g_str_equal(name, "href") && !link_is_safe(value)) ||
         (paints && !g_regex_match_simple("^(#?\\w+|rgba?\\([\\d\\s,.%]*\\))$", value, 0, 0)))

@@ -1,9 +1,9 @@
 /* The load generator's arithmetic, on a simulated clock. */
 #include "test.h"
 
+#include "net/http_target.h"
 #include "net/load.h"
 #include "net/schedule.h"
-#include "net/target.h"
 
 static const int64_t MILLISECOND_NS = 1000000, SECOND_NS = 1000000000;
 

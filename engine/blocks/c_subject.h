@@ -9,9 +9,9 @@ typedef struct {
 } SubjectSource;
 
 /* Its SubjectSources: from the record, or else from the files that may be put on a page. */
-GArray *subject_sources(const Outcome *outcome, const Display *display);
+GArray *c_subject_sources(const Outcome *outcome, const Display *display);
 
 /* The c block that the option `diff` names. NULL if there is no such option, or on a mistake in it. */
-const Block *subject_base(const Outcome *outcome, const Plan *plan, GError **error);
+const Block *c_subject_base(const Outcome *outcome, const Plan *plan, GError **error);
 /* The unified diff that turns the sources of BASE into those of OUTCOME. Empty if they are the same. */
-char *subject_diff(const Outcome *outcome, const Outcome *base, const Display *display);
+char *c_subject_diff(const Outcome *outcome, const Outcome *base, const Display *display);

@@ -1,4 +1,4 @@
-#include "net/target.h"
+#include "net/http_target.h"
 
 #include "net/generator.h"
 

@@ -1,4 +1,4 @@
-#include "blocks/columns.h"
+#include "blocks/option_columns.h"
 
 #include "base/suggest.h"
 #include "model/table.h"
@@ -19,7 +19,7 @@ static void check_name(Outcome *outcome, const char *option, const char *name) {
         mistakes_take(outcome->mistakes, block_option_place(outcome->block, option), &error);
 }
 
-void columns_check(Outcome *outcome, const char *option) {
+void option_columns_check(Outcome *outcome, const char *option) {
     const Value *names = value_get(outcome->options, option);
     if (names && names->type == VALUE_TEXT)
         check_name(outcome, option, names->text);

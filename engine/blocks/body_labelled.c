@@ -1,4 +1,4 @@
-#include "blocks/labelled.h"
+#include "blocks/body_labelled.h"
 
 #include "model/table.h"
 

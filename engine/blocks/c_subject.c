@@ -1,4 +1,4 @@
-#include "blocks/subject.h"
+#include "blocks/c_subject.h"
 
 #include "base/suggest.h"
 #include "blocks/solutions.h"
@@ -16,7 +16,7 @@ static void add_source(GArray *sources, const char *path, const char *text, bool
     g_array_append_val(sources, source);
 }
 
-GArray *subject_sources(const Outcome *outcome, const Display *display) {
+GArray *c_subject_sources(const Outcome *outcome, const Display *display) {
     GArray *sources = g_array_new(false, false, sizeof(SubjectSource));
     g_array_set_clear_func(sources, source_clear);
     if (block_has_body(outcome->block))
@@ -33,7 +33,7 @@ GArray *subject_sources(const Outcome *outcome, const Display *display) {
     return sources;
 }
 
-const Block *subject_base(const Outcome *outcome, const Plan *plan, GError **error) {
+const Block *c_subject_base(const Outcome *outcome, const Plan *plan, GError **error) {
     const char *name = outcome->block->kind == &kind_c ? value_get_text(outcome->options, "diff") : NULL;
     if (!name)
         return NULL;
@@ -66,8 +66,8 @@ static void append_diff(GString *diff, const SubjectSource *old, const SubjectSo
 }
 
 /* Sources of one name are compared with each other, and the rest in the order in which they are listed. */
-char *subject_diff(const Outcome *outcome, const Outcome *base, const Display *display) {
-    g_autoptr(GArray) old = subject_sources(base, display), new = subject_sources(outcome, display);
+char *c_subject_diff(const Outcome *outcome, const Outcome *base, const Display *display) {
+    g_autoptr(GArray) old = c_subject_sources(base, display), new = c_subject_sources(outcome, display);
     GString *diff = g_string_new(NULL);
     for (size_t i = 0; i < new->len;) {
         size_t j = 0;

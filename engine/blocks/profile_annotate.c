@@ -1,7 +1,7 @@
-#include "blocks/annotate.h"
+#include "blocks/profile_annotate.h"
 
 #include "base/suggest.h"
-#include "blocks/excerpt.h"
+#include "blocks/profile_excerpt.h"
 #include "blocks/solutions.h"
 #include "draw/heat.h"
 #include "model/profile.h"
@@ -95,7 +95,7 @@ static void give_columns(Value *holder) {
     }
 }
 
-void annotate_stand_in(Value *profile) {
+void profile_annotate_stand_in(Value *profile) {
     give_columns(profile);
 }
 
@@ -150,8 +150,8 @@ static char **chosen_functions(const Outcome *outcome) {
     return names;
 }
 
-void annotate_record(const Outcome *outcome, const Execution *execution, const Hotspots *hotspots,
-                     Result *result) {
+void profile_annotate_record(const Outcome *outcome, const Execution *execution, const Hotspots *hotspots,
+                             Result *result) {
     const Profile *profile = result->value->profile;
     g_autoptr(Excerpts) excerpts = excerpts_new(execution->plan);
     g_autoptr(Value) full = value_record(), caveats = value_record(), withheld = value_record();
@@ -186,7 +186,7 @@ static void show_heat(Display *display, const Value *table, const char *function
         display_add(display, EXHIBIT_MARKUP, NULL, html);
 }
 
-void annotate_present(const Outcome *outcome, Display *display) {
+void profile_annotate_present(const Outcome *outcome, Display *display) {
     const Value *details = outcome->result->details;
     const Value *full = display->solutions ? value_get(details, "with_solutions") : NULL;
     const Value *tables = full ? full : outcome->value;

@@ -5,13 +5,13 @@
 
 /* Whether the block's file means records: by `format=record` or `values`, by what lies there, or because this
  * run is about to keep its own record there. */
-bool history_is_meant(const Outcome *outcome);
+bool data_history_is_meant(const Outcome *outcome);
 /* Whether BLOCK names records that need not be there before the run. */
-bool history_may_be_absent(const Plan *plan, const Block *block);
+bool data_history_may_be_absent(const Plan *plan, const Block *block);
 /* Whether RESULT came from history_execute. */
-bool history_made(const Result *result);
+bool data_history_made(const Result *result);
 
 /* As a Kind's. Before a run the records stand in for themselves, so a wrong name is found in time. */
-bool history_compute(Outcome *outcome, GError **error);
-bool history_execute(const Outcome *outcome, Execution *execution, Result *result, GError **error);
-bool history_present(const Outcome *outcome, Display *display);
+bool data_history_compute(Outcome *outcome, GError **error);
+bool data_history_execute(const Outcome *outcome, Execution *execution, Result *result, GError **error);
+bool data_history_present(const Outcome *outcome, Display *display);

@@ -1,4 +1,4 @@
-#include "blocks/excerpt.h"
+#include "blocks/profile_excerpt.h"
 
 #include "blocks/solutions.h"
 #include "os/path.h"

@@ -1,4 +1,4 @@
-#include "blocks/lines.h"
+#include "blocks/body_lines.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "calc/packed.h"
+#include "calc/packed_broadcast.h"
 
 #include "model/column.h"
 

@@ -1,4 +1,4 @@
-#include "blocks/stub.h"
+#include "blocks/solutions_stub.h"
 
 #include "base/text.h"
 

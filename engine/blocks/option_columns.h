@@ -4,4 +4,4 @@
 #include "blocks/evaluation.h"
 
 /* Adds a mistake for each column that OPTION names and the table is sure to lack. */
-void columns_check(Outcome *outcome, const char *option);
+void option_columns_check(Outcome *outcome, const char *option);

@@ -1,4 +1,4 @@
-#include "readers/sysstat_clock.h"
+#include "readers/monitor_clock.h"
 
 #include "readers/cell.h"
 

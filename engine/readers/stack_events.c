@@ -1,4 +1,4 @@
-#include "readers/event_set.h"
+#include "readers/stack_events.h"
 
 #include "base/text.h"
 #include "model/profile_ops.h"

@@ -1,4 +1,4 @@
-#include "blocks/history.h"
+#include "blocks/data_history.h"
 
 #include "blocks/execution.h"
 #include "blocks/named_values.h"
@@ -16,7 +16,7 @@ enum { MOST_RECORDS = 10000, ROWS_SHOWN = 20 };
 
 static const char format_name[] = "record";
 
-bool history_made(const Result *result) {
+bool data_history_made(const Result *result) {
     return result && g_strcmp0(value_get_text(result->details, "format"), format_name) == 0;
 }
 
@@ -47,7 +47,7 @@ static bool covers_own_record(const Plan *plan, const char *name) {
                                  fnmatch(pattern, plan->record_path, FNM_PATHNAME) == 0);
 }
 
-bool history_is_meant(const Outcome *outcome) {
+bool data_history_is_meant(const Outcome *outcome) {
     const char *format = value_get_text(outcome->options, "format");
     g_auto(GStrv) files = option_words(outcome->options, "file");
     if (format)
@@ -58,7 +58,7 @@ bool history_is_meant(const Outcome *outcome) {
     return found->len || covers_own_record(outcome->plan, *files);
 }
 
-bool history_may_be_absent(const Plan *plan, const Block *block) {
+bool data_history_may_be_absent(const Plan *plan, const Block *block) {
     const Setting *file = setting_get(block->fence->options, "file");
     const Setting *format = setting_get(block->fence->options, "format");
     if (!file || !file->text)
@@ -162,7 +162,7 @@ static Value *read_records(const Outcome *outcome, const GPtrArray *folders, boo
     return !check_answered(answered, error) ? NULL : as_table ? table_of(rows) : value_ref(rows->pdata[0]);
 }
 
-bool history_compute(Outcome *outcome, GError **error) {
+bool data_history_compute(Outcome *outcome, GError **error) {
     const Plan *plan = outcome->plan;
     g_auto(GStrv) files = option_words(outcome->options, "file");
     if (g_strv_length(files) != 1 || block_has_body(outcome->block))
@@ -191,7 +191,7 @@ static bool fail_for_none(const Plan *plan, const char *name, Result *result, GE
     return fail(error, "there is no record at %s yet", name);
 }
 
-bool history_execute(const Outcome *outcome, Execution *execution, Result *result, GError **error) {
+bool data_history_execute(const Outcome *outcome, Execution *execution, Result *result, GError **error) {
     g_auto(GStrv) files = option_words(outcome->options, "file");
     value_set(result->details, "format", value_text(format_name));
     g_autoptr(GPtrArray) made = find_records(shell_command(execution->shell).folder, *files);
@@ -214,7 +214,7 @@ bool history_execute(const Outcome *outcome, Execution *execution, Result *resul
     return result->value != NULL;
 }
 
-bool history_present(const Outcome *outcome, Display *display) {
+bool data_history_present(const Outcome *outcome, Display *display) {
     if (outcome->value->type == VALUE_TABLE) {
         display_table(display, "A row for each record, oldest first.", value_ref(outcome->value), ROWS_SHOWN);
         return true;

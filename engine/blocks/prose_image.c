@@ -1,4 +1,4 @@
-#include "blocks/image.h"
+#include "blocks/prose_image.h"
 
 #include "os/file.h"
 #include "os/path.h"
@@ -7,7 +7,7 @@
 
 enum { LARGEST_IMAGE = 32 << 20 };
 
-bool image_is_remote(const char *address) {
+bool prose_image_is_remote(const char *address) {
     return g_str_has_prefix(address, "//") ||
            (g_uri_peek_scheme(address) && !g_str_has_prefix(address, "data:image/"));
 }
@@ -21,7 +21,7 @@ static const char *media_type(const char *path) {
     return NULL;
 }
 
-char *image_path(const char *address, Place place) {
+char *prose_image_path(const char *address, Place place) {
     g_autofree char *name = g_uri_unescape_string(address, NULL) ?: g_strdup(address);
     g_autofree char *folder = g_path_get_dirname(place.file);
     return path_from(folder, name);
@@ -29,10 +29,10 @@ char *image_path(const char *address, Place place) {
 
 /* An SVG file needs no cleaning: in an <img>, a browser runs none of its script and fetches nothing for it.
  */
-char *image_embed(const Plan *plan, const char *address, Place place, GError **error) {
+char *prose_image_embed(const Plan *plan, const char *address, Place place, GError **error) {
     if (g_str_has_prefix(address, "data:image/"))
         return g_strdup(address);
-    g_autofree char *path = image_path(address, place);
+    g_autofree char *path = prose_image_path(address, place);
     g_autoptr(GBytes) image = NULL;
     if (!media_type(path))
         fail(error, "%s is no image that a page can show; use PNG, JPEG, GIF, WebP or SVG", address);

@@ -1,6 +1,6 @@
 /* A column has the type of most of its cells, and any other cell in it is an error: were it to become text
  * instead, one slip would silently turn a measurement into a list of words. */
-#include "readers/survey.h"
+#include "readers/sheet_survey.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "blocks/assembly.h"
+#include "blocks/c_assembly.h"
 
 #include "base/suggest.h"
 #include "blocks/solutions.h"
@@ -57,7 +57,7 @@ static char *listing_of(const char *function, const char *path, const GArray *ro
     return g_strdup(listing->str);
 }
 
-void assembly_record(const Outcome *outcome, const Execution *execution, Result *result) {
+void c_assembly_record(const Outcome *outcome, const Execution *execution, Result *result) {
     g_auto(GStrv) functions = option_words(outcome->options, "assembly");
     if (!*functions)
         return;
@@ -86,7 +86,7 @@ void assembly_record(const Outcome *outcome, const Execution *execution, Result 
         value_set(result->details, "has_solution", value_truth(VERDICT_HOLDS, NULL));
 }
 
-bool assembly_present(const Outcome *outcome, Display *display, GError **error) {
+bool c_assembly_present(const Outcome *outcome, Display *display, GError **error) {
     const Value *details = outcome->result ? outcome->result->details : NULL;
     const Value *all = value_get(details, "assembly");
     if (!all)
