@@ -11,12 +11,6 @@
 /* The fields of /proc/PID/stat, as proc(5) numbers them. */
 enum { MINOR_FAULTS = 10, MAJOR_FAULTS = 12, USER = 14, SYSTEM, THREADS = 20, RSS_PAGES = 24 };
 
-static char *read_thread_file(pid_t pid, pid_t thread, const char *name) {
-    char path[64];
-    g_snprintf(path, sizeof path, "/proc/%d/task/%d/%s", pid, thread, name);
-    return file_read_kernel(path);
-}
-
 static void list_children(pid_t thread, GArray *pids) {
     g_autoptr(GArray) children = children_of(thread);
     g_array_append_vals(pids, children->data, children->len);
@@ -28,7 +22,7 @@ static void note_state(pid_t pid, pid_t thread, const char *fields, Headcount *c
     count->activity = MAX(count->activity, fields[0] == 'D' ? ACTIVITY_BLOCKED : ACTIVITY_ASLEEP);
     if (fields[0] != 'R')
         return;
-    g_autofree char *times_ns = read_thread_file(pid, thread, "schedstat");
+    g_autofree char *times_ns = thread_file_read(pid, thread, "schedstat");
     count->activity = ACTIVITY_RUNNABLE;
     count->ran_s = fmax(0, kernel_number(times_ns, "", 0)) / 1e9;
     count->queued_s = fmax(0, kernel_number(times_ns, "", 1)) / 1e9;
@@ -39,7 +33,7 @@ static void count_threads(pid_t pid, Headcount *count, GArray *pending) {
     for (unsigned i = 0; i < threads->len; i++) {
         pid_t thread = g_array_index(threads, pid_t, i);
         g_autofree char *stat =
-            count->activity == ACTIVITY_RUNNABLE ? NULL : read_thread_file(pid, thread, "stat");
+            count->activity == ACTIVITY_RUNNABLE ? NULL : thread_file_read(pid, thread, "stat");
         note_state(pid, thread, stat_fields(stat), count);
         list_children(thread, pending);
     }
@@ -47,8 +41,7 @@ static void count_threads(pid_t pid, Headcount *count, GArray *pending) {
 
 /* Adds its children to PENDING. Of the launcher, only the totals matter. */
 static void count_process(pid_t pid, bool is_launcher, Headcount *count, GArray *pending) {
-    g_autofree char *path = g_strdup_printf("/proc/%d/stat", pid);
-    g_autofree char *stat = file_read_kernel(path);
+    g_autofree char *stat = process_file_read(pid, "stat");
     const char *fields = stat_fields(stat);
     if (!fields)
         return;

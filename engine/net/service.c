@@ -37,13 +37,8 @@ void service_free(Service *service) {
     g_free(service);
 }
 
-static char *read_stat(pid_t pid) {
-    g_autofree char *path = g_strdup_printf("/proc/%d/stat", pid);
-    return file_read_kernel(path);
-}
-
 static bool is_asleep(pid_t pid) {
-    g_autofree char *stat = read_stat(pid);
+    g_autofree char *stat = process_file_read(pid, "stat");
     const char *fields = stat_fields(stat);
     return fields && fields[0] == 'S';
 }
@@ -126,7 +121,7 @@ const bool *service_ended(const Service *service) {
 /* Of the children that PID has waited for. The kernel gives this only in ticks. */
 static double reaped_cpu_s(pid_t pid) {
     enum { CHILDREN_USER = 16, CHILDREN_SYSTEM };
-    g_autofree char *stat = read_stat(pid);
+    g_autofree char *stat = process_file_read(pid, "stat");
     const char *fields = stat_fields(stat);
     return (stat_number(fields, CHILDREN_USER) + stat_number(fields, CHILDREN_SYSTEM)) /
            (double)sysconf(_SC_CLK_TCK);

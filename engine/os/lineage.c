@@ -24,10 +24,19 @@ GArray *threads_of(pid_t pid) {
     return numbered_entries(path);
 }
 
+char *process_file_read(pid_t pid, const char *name) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
+    return file_read_kernel(path);
+}
+
+char *thread_file_read(pid_t pid, pid_t thread, const char *name) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/%s", pid, thread, name);
+    return file_read_kernel(path);
+}
+
 GArray *children_of(pid_t thread) {
     GArray *pids = g_array_new(false, false, sizeof(pid_t));
-    g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/children", thread, thread);
-    g_autofree char *list = file_read_kernel(path);
+    g_autofree char *list = thread_file_read(thread, thread, "children");
     char *at = list;
     for (pid_t pid; at && (pid = (pid_t)strtol(at, &at, 10)) > 0;)
         g_array_append_val(pids, pid);

@@ -11,6 +11,10 @@ GArray *children_of(pid_t thread);
 /* All processes below PID, parents before their children. */
 GArray *descendants_of(pid_t pid);
 
+/* The file NAME of /proc/PID, or of that process's THREAD, as file_read_kernel gives it. */
+char *process_file_read(pid_t pid, const char *name);
+char *thread_file_read(pid_t pid, pid_t thread, const char *name);
+
 /* The text of a file /proc/PID/stat from its third field on, which is the state; or NULL. STAT may be NULL.
  */
 const char *stat_fields(const char *stat);

@@ -54,27 +54,22 @@ static Member *add_member(Family *family, pid_t pid, const char *name, Space *sp
     return member;
 }
 
-static char *read_process_file(pid_t pid, const char *name) {
-    g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
-    return file_read_kernel(path);
-}
-
 static double process_age_s(pid_t pid) {
-    g_autofree char *stat = read_process_file(pid, "stat");
+    g_autofree char *stat = process_file_read(pid, "stat");
     g_autofree char *uptime = file_read_kernel("/proc/uptime");
     double start_ticks = kernel_number(stat ? strrchr(stat, ')') : NULL, ") ", STAT_WORDS_BEFORE_START);
     return kernel_number(uptime, "", 0) - start_ticks / (double)sysconf(_SC_CLK_TCK);
 }
 
 void family_adopt(Family *family, pid_t pid) {
-    g_autofree char *name = read_process_file(pid, "comm");
+    g_autofree char *name = process_file_read(pid, "comm");
     Member *member = add_member(family, pid, name ?: "[unknown]", space_new(), process_age_s(pid));
     g_autoptr(GArray) threads = threads_of(pid);
     for (unsigned i = 0; i < threads->len; i++)
         g_hash_table_add(member->threads, GINT_TO_POINTER(g_array_index(threads, pid_t, i)));
     /* Once the first thread has ended, only the others show the mappings. */
     for (unsigned i = 0; i < threads->len && !member->unopened_maps; i++) {
-        g_autofree char *maps = read_process_file(g_array_index(threads, pid_t, i), "maps");
+        g_autofree char *maps = process_file_read(g_array_index(threads, pid_t, i), "maps");
         if (maps && *maps)
             member->unopened_maps = g_steal_pointer(&maps);
     }

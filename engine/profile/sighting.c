@@ -43,8 +43,7 @@ struct Lookout {
 };
 
 static char *read_thread(pid_t tid, const char *file) {
-    g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/%s", tid, tid, file);
-    return file_read_kernel(path);
+    return thread_file_read(tid, tid, file);
 }
 
 static bool read_schedule(pid_t tid, Schedule *schedule) {
@@ -173,12 +172,12 @@ static Seen look(Lookout *lookout, Watched *process, const Thread *thread, Sight
 }
 
 static void find_threads(const Lookout *lookout, Watched *process) {
-    g_autofree char *path = g_strdup_printf("/proc/%d/task", process->pid);
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        void *key = GINT_TO_POINTER(strtol(name, NULL, 10));
+    g_autoptr(GArray) tids = threads_of(process->pid);
+    for (unsigned i = 0; i < tids->len; i++) {
+        pid_t tid = g_array_index(tids, pid_t, i);
+        void *key = GINT_TO_POINTER(tid);
         Thread thread = {.seen_ns = lookout->previous_round_ns};
-        if (!g_hash_table_contains(process->threads, key) && !strchr("ZX", read_state(GPOINTER_TO_INT(key))))
+        if (!g_hash_table_contains(process->threads, key) && !strchr("ZX", read_state(tid)))
             g_hash_table_insert(process->threads, key, g_memdup2(&thread, sizeof thread));
     }
 }
