@@ -85,12 +85,6 @@ static void add_sample(UseSampler *sampler, double time_s, Headcount own) {
     use_log_add(&sampler->log, &(UseSample){time_s, resources_read(sampler->resources), own});
 }
 
-static double thread_cpu_s(void) {
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
-}
-
 /* Rests vary at random, so that looks cannot fall in step with a periodic program. Each look has the same
  * weight: how late the sampler wakes depends on what the processes are doing. */
 static void *keep_sampling(void *data) {
@@ -102,10 +96,10 @@ static void *keep_sampling(void *data) {
         double now_s = clock_since_s(sampler->start_ns);
         if (now_s - sampled_s >= fmax(shortest_interval_s, now_s / MOST_USE_SAMPLES))
             add_sample(sampler, sampled_s = now_s, own);
-        rest_s = fmax(shortest_rest_s, thread_cpu_s() / share_of_a_core - now_s) +
+        rest_s = fmax(shortest_rest_s, clock_thread_cpu_s() / share_of_a_core - now_s) +
                  shortest_rest_s * (double)random_below(&random, 1000) / 1000;
     }
-    sampler->log.cost_s = thread_cpu_s();
+    sampler->log.cost_s = clock_thread_cpu_s();
     return NULL;
 }
 

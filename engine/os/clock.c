@@ -13,6 +13,12 @@ double clock_date_s(void) {
     return g_get_real_time() / 1e6;
 }
 
+double clock_thread_cpu_s(void) {
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
 int64_t clock_after_ns(double seconds) {
     return seconds < 1e9 ? clock_now_ns() + (int64_t)(seconds * 1e9) : INT64_MAX;
 }

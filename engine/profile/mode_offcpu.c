@@ -75,26 +75,20 @@ static void enter_round(void *item, void *data) {
         ledger_enter(data, &g_array_index(sightings, Sighting, i));
 }
 
-static double own_cpu_us(void) {
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (double)used.tv_sec * 1e6 + (double)used.tv_nsec / 1e3;
-}
-
 /* The pauses vary, so that no loop of the subject's falls into step with them. */
 static void *keep_looking(void *data) {
     State *state = data;
     int64_t start_ns = clock_now_ns();
     double period_us = 1e6 / state->settings->frequency_hz, rounds = 0;
     for (bool last = false;;) {
-        double before_us = own_cpu_us();
+        double before_s = clock_thread_cpu_s();
         if (g_thread_pool_unprocessed(state->bookkeeper) < LARGEST_BACKLOG_ROUNDS) {
             g_thread_pool_push(state->bookkeeper, lookout_round(state->lookout), NULL);
             rounds++;
         }
         if (last)
             break;
-        double work_us = own_cpu_us() - before_us;
+        double work_us = (clock_thread_cpu_s() - before_s) * 1e6;
         double pause_us = MAX(period_us - work_us, work_us * REST_PER_WORK) * g_random_double_range(0.5, 1.5);
         last = g_async_queue_timeout_pop(state->stop, (guint64)pause_us);
     }
