@@ -3,19 +3,13 @@
 #include "cli/subcommand.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "os/process.h"
 
 #include <string.h>
 
 enum { MOST_BYTES = 16 << 20 };
 
 #define STARTERS "templates/starters"
-
-/* A path in the installation's share/perfnote. */
-static char *shared_path(const char *name) {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(program ?: ".");
-    return g_build_filename(folder, "..", "share", "perfnote", name, NULL);
-}
 
 /* "03-locks" answers to that, to "locks", to "03" and to "3". */
 static bool answers_to(const char *name, const char *kind) {

@@ -25,12 +25,20 @@ struct Process {
     LauncherReport report;
 };
 
-char *helper_path(const char *name) {
+static char *installed_path(const char *part, const char *name) {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(program ? program : ".");
     if (g_str_has_suffix(folder, "/libexec/perfnote"))
         return g_build_filename(folder, name, NULL);
-    return g_build_filename(folder, "..", "libexec", "perfnote", name, NULL);
+    return g_build_filename(folder, "..", part, "perfnote", name, NULL);
+}
+
+char *helper_path(const char *name) {
+    return installed_path("libexec", name);
+}
+
+char *shared_path(const char *name) {
+    return installed_path("share", name);
 }
 
 /* g_find_program_in_path knows only the engine's own PATH. */

@@ -70,3 +70,5 @@ char *program_find(const char *name, const char *const *environment, const char 
 /* The path of one of the engine's own helpers, which lie in ../libexec/perfnote from the program, and
  * beside each other. */
 char *helper_path(const char *name);
+/* The path of NAME in ../share/perfnote, where the book and the starters are installed. */
+char *shared_path(const char *name);
