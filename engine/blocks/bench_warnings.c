@@ -28,7 +28,7 @@ static const char *row_warning(const Outcome *outcome, const Value *wall) {
         return NULL;
     /* The noise in so short a time is not worth a second warning, nor any if the subject times itself. */
     if (wall->quantity.number < shortest_s)
-        return option_is_true(outcome->result->details, "reports") ? NULL : short_warning;
+        return value_get_flag(outcome->result->details, "reports") ? NULL : short_warning;
     const GArray *runs = wall->quantity.runs;
     return sample_warnings[caution_for(&g_array_index(runs, double, 0), runs->len)];
 }

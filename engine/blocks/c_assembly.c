@@ -83,7 +83,7 @@ void c_assembly_record(const Outcome *outcome, const Execution *execution, Resul
     }
     value_set(result->details, "assembly", all);
     if (outcome_rests_on_solution(outcome, execution->evaluation))
-        value_set(result->details, "has_solution", value_truth(VERDICT_HOLDS, NULL));
+        value_set_flag(result->details, "has_solution");
 }
 
 bool c_assembly_present(const Outcome *outcome, Display *display, GError **error) {
@@ -92,7 +92,7 @@ bool c_assembly_present(const Outcome *outcome, Display *display, GError **error
     if (!all)
         return true;
     /* An optimizer mixes lines and functions, so no part of such a program is safe to show. */
-    if (!display->solutions && option_is_true(details, "has_solution"))
+    if (!display->solutions && value_get_flag(details, "has_solution"))
         return display_add(display, EXHIBIT_NOTE, NULL, WITHHELD_MACHINE_CODE);
     bool found = true;
     for (size_t i = 0; i < value_field_count(all); i++) {

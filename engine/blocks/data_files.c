@@ -64,7 +64,7 @@ DataFiles *data_files_open(const Value *options, const Execution *execution, Res
         from_beside &= !file->is_made && !path_is_within(file->path, execution->work_folder);
     }
     if (from_beside)
-        value_set(result->details, "from_beside", value_truth(VERDICT_HOLDS, NULL));
+        value_set_flag(result->details, "from_beside");
     files->hashing = g_thread_new("hashing", note_inputs, files);
     return g_steal_pointer(&files);
 }

@@ -181,7 +181,7 @@ static void note_other_machine(Value *about) {
     g_auto(Machine) ours = machine_describe();
     if (theirs && (g_strcmp0(value_get_text(theirs, "processor"), ours.processor) != 0 ||
                    value_get_number(theirs, "cpus") != ours.cpus))
-        value_set(about, "other_machine", value_truth(VERDICT_HOLDS, NULL));
+        value_set_flag(about, "other_machine");
 }
 
 static bool fail_for_none(const Plan *plan, const char *name, Result *result, GError **error) {

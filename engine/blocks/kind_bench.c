@@ -86,7 +86,7 @@ static bool measure(const Outcome *outcome, Execution *execution, Result *result
         return false;
     }
     if (bench.reports)
-        value_set(result->details, "reports", value_truth(VERDICT_HOLDS, NULL));
+        value_set_flag(result->details, "reports");
     return true;
 }
 

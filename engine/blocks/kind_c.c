@@ -92,7 +92,7 @@ static void note_source(const Execution *execution, Result *result, const char *
     g_autofree char *source = source_read(path, NULL);
     execution_add_input(execution, result, path);
     if (source && source_has_solution(source))
-        value_set(result->details, "has_solution", value_truth(VERDICT_HOLDS, NULL));
+        value_set_flag(result->details, "has_solution");
 }
 
 /* RULES is in Make's syntax, where a backslash protects a space or # and $$ is a dollar. */
@@ -190,7 +190,7 @@ static bool present(const Outcome *outcome, Display *display, GError **error) {
     /* A compiler quotes the lines that it complains of. */
     const Value *details = outcome->result ? outcome->result->details : NULL;
     if (display->solutions ||
-        !(option_is_true(details, "has_solution") || source_has_solution(block->fence->body)))
+        !(value_get_flag(details, "has_solution") || source_has_solution(block->fence->body)))
         display_output(display, outcome);
     return c_assembly_present(outcome, display, error);
 }

@@ -223,8 +223,7 @@ void option_store(Value *options, const Option *option, const Setting *setting, 
 }
 
 bool option_is_true(const Value *options, const char *name) {
-    const Value *value = value_get(options, name);
-    return value && value->type == VALUE_TRUTH && value->truth.verdict == VERDICT_HOLDS;
+    return value_get_flag(options, name);
 }
 
 char **option_words(const Value *options, const char *name) {

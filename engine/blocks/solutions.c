@@ -103,7 +103,7 @@ char *source_with_gaps(const char *source) {
 
 static bool holds_solution(const Outcome *subject) {
     return !block_is_in_edition(subject->block, false) || source_has_solution(subject->block->fence->body) ||
-           (subject->result && option_is_true(subject->result->details, "has_solution"));
+           (subject->result && value_get_flag(subject->result->details, "has_solution"));
 }
 
 bool outcome_rests_on_solution(const Outcome *outcome, const Evaluation *evaluation) {

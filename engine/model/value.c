@@ -137,6 +137,15 @@ double value_get_number(const Value *value, const char *name) {
     return field && field->type == VALUE_QUANTITY ? field->quantity.number : NAN;
 }
 
+void value_set_flag(Value *value, const char *name) {
+    value_set(value, name, value_truth(VERDICT_HOLDS, NULL));
+}
+
+bool value_get_flag(const Value *value, const char *name) {
+    const Value *flag = value_get(value, name);
+    return flag && flag->type == VALUE_TRUTH && flag->truth.verdict == VERDICT_HOLDS;
+}
+
 size_t value_field_count(const Value *value) {
     return value && value->fields ? value->fields->len : 0;
 }

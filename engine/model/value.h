@@ -104,6 +104,9 @@ const Value *value_get(const Value *value, const char *name);
 /* The text of that field, or NULL; its number, or NaN. VALUE may be NULL. */
 const char *value_get_text(const Value *value, const char *name);
 double value_get_number(const Value *value, const char *name);
+/* A flag is a field that is a truth and holds. One that is absent is not set. */
+void value_set_flag(Value *value, const char *name);
+bool value_get_flag(const Value *value, const char *name);
 size_t value_field_count(const Value *value);
 const Field *value_field(const Value *value, size_t index);
 

@@ -48,7 +48,7 @@ Value *timer_finish(Preloading *preloading, const SamplerSettings *settings, GEr
     value_set(value, "cut", value_number(cut, UNIT_NONE));
     preloading_set_gaps(preloading, value);
     value_set(value, "frequency", value_number(round(achieved_hz), UNIT_PER_SECOND));
-    value_set(value, "kernel", value_truth(VERDICT_HOLDS, NULL));
+    value_set_flag(value, "kernel");
     value_set(value, "method",
               value_text("a preloaded CPU-time timer, since perf_event_open is refused here; time in the "
                          "kernel counts for the function that entered it"));

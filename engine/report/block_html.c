@@ -119,7 +119,7 @@ static void append_circumstances(GString *html, const Page *page, const Outcome 
     const char *partner = value_get_text(outcome->options, "during");
     if (partner)
         markup_printf(html, "<p class=\"method\">Ran during %s, and %s.</p>\n", partner,
-                      option_is_true(outcome->result->details, "stopped") ? "was stopped when that ended"
+                      value_get_flag(outcome->result->details, "stopped") ? "was stopped when that ended"
                                                                           : "ended first");
     if (outcome->result->started_s < page->request->record->started_s) {
         g_autofree char *date = format_instant(outcome->result->started_s);

@@ -31,7 +31,7 @@ static const char *why_not_kept(const Outcome *earlier) {
         return "only measurements are kept";
     if (earlier->state != OUTCOME_DONE)
         return "it gave no result last time";
-    return option_is_true(earlier->result->details, "left_no_files")
+    return value_get_flag(earlier->result->details, "left_no_files")
                ? NULL
                : "it may have left files that the blocks below need";
 }
@@ -78,5 +78,5 @@ char *files_snapshot(const Execution *execution) {
 }
 
 void result_left_no_files(Result *result) {
-    value_set(result->details, "left_no_files", value_truth(VERDICT_HOLDS, NULL));
+    value_set_flag(result->details, "left_no_files");
 }

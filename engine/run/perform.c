@@ -27,7 +27,7 @@ static void accompany(void *data) {
     Performance *companion = data;
     perform_alone(companion);
     if (task_is_stopped())
-        value_set(companion->result->details, "stopped", value_truth(VERDICT_HOLDS, NULL));
+        value_set_flag(companion->result->details, "stopped");
 }
 
 static void ignore_progress(G_GNUC_UNUSED double fraction_done) {

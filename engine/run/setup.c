@@ -66,6 +66,6 @@ Value *setup_machine_facts(void) {
     value_set(facts, "memory", value_number(machine.memory_bytes, (Unit){.data = 1, .style = STYLE_BINARY}));
     value_set(facts, "load_average", value_number(round(machine.load_average * 100) / 100, UNIT_NONE));
     if (machine.virtual)
-        value_set(facts, "virtual", value_truth(VERDICT_HOLDS, NULL));
+        value_set_flag(facts, "virtual");
     return facts;
 }
