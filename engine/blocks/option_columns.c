@@ -1,14 +1,10 @@
 #include "blocks/option_columns.h"
 
-#include "base/suggest.h"
 #include "model/table.h"
 
 /* An open table may gain columns when it is measured, so only a likely slip counts against it. */
 static bool is_sure_to_lack(const Value *data, const char *name) {
-    g_auto(Suggester) names = suggester_for(name);
-    for (size_t i = 0; i < table_width(data->table); i++)
-        suggester_offer(&names, table_name(data->table, i));
-    return !data->open || (names.nearest && names.distance <= 1);
+    return !data->open || table_is_likely_slip(data->table, name);
 }
 
 static void check_name(Outcome *outcome, const char *option, const char *name) {

@@ -1,7 +1,5 @@
 #include "calc/query.h"
 
-#include "base/suggest.h"
-
 void *query_refuse(const Call *call, const Expression *argument, const char *what, GError **error) {
     fail_at(error, argument->label ? argument->label_place : argument->place, "%s, as in %s", what,
             call->function->example);
@@ -45,10 +43,7 @@ const Expression *query_argument(const Query *query, size_t index) {
 
 /* An open table may gain columns when it is measured, so only a likely slip counts against it. */
 static bool may_gain(const Query *query, const char *name) {
-    g_auto(Suggester) names = suggester_for(name);
-    for (size_t i = 0; i < table_width(query->table); i++)
-        suggester_offer(&names, table_name(query->table, i));
-    return query->source->open && !(names.nearest && names.distance <= 1);
+    return query->source->open && !table_is_likely_slip(query->table, name);
 }
 
 typedef struct {

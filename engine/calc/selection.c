@@ -64,8 +64,7 @@ static Value *field_of_table(const Value *value, const char *name) {
 }
 
 static void offer_table(Suggester *names, const Table *table) {
-    for (size_t i = 0; i < table_width(table); i++)
-        suggester_offer(names, table_name(table, i));
+    table_offer_names(table, names);
     const Column *labels = table_find(table, TABLE_LABEL, NULL);
     for (size_t i = 0; labels && labels->words && i < labels->words->len; i++)
         suggester_offer(names, labels->words->pdata[i]);

@@ -1,6 +1,5 @@
 #include "model/table.h"
 
-#include "base/suggest.h"
 #include "base/text.h"
 
 Table *table_new(void) {
@@ -63,14 +62,24 @@ Column *table_column(const Table *table, size_t index) {
     return table->columns->pdata[index];
 }
 
+void table_offer_names(const Table *table, Suggester *names) {
+    for (size_t i = 0; i < table_width(table); i++)
+        suggester_offer(names, table_name(table, i));
+}
+
+bool table_is_likely_slip(const Table *table, const char *name) {
+    g_auto(Suggester) names = suggester_for(name);
+    table_offer_names(table, &names);
+    return names.nearest && names.distance <= 1;
+}
+
 Column *table_find(const Table *table, const char *name, GError **error) {
     guint index;
     if (g_ptr_array_find_with_equal_func(table->names, name, g_str_equal, &index))
         return table_column(table, index);
     if (error) {
         g_auto(Suggester) names = suggester_for(name);
-        for (size_t i = 0; i < table_width(table); i++)
-            suggester_offer(&names, table_name(table, i));
+        table_offer_names(table, &names);
         fail(error, "the table has no column \"%s\"%s", name, suggester_hint(&names));
     }
     return NULL;

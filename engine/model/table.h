@@ -1,6 +1,7 @@
 /* Named columns of equal length. The text in a column called "label" names the rows. */
 #pragma once
 
+#include "base/suggest.h"
 #include "model/column.h"
 
 #define TABLE_LABEL "label"
@@ -28,6 +29,9 @@ const char *table_name(const Table *table, size_t index);
 Column *table_column(const Table *table, size_t index);
 /* Borrowed. NULL if there is none, and ERROR then suggests a name. */
 Column *table_find(const Table *table, const char *name, GError **error);
+void table_offer_names(const Table *table, Suggester *names);
+/* Whether NAME is within one keystroke of a column's. */
+bool table_is_likely_slip(const Table *table, const char *name);
 
 /* A record of the cells of ROW. */
 Value *table_row(const Table *table, size_t row);
