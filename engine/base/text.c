@@ -136,6 +136,19 @@ const char *text_plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
+void text_list_add(GString *list, const char *format, ...) {
+    if (list->len)
+        g_string_append(list, ", ");
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(list, format, arguments);
+    va_end(arguments);
+}
+
+bool text_matches(const char *pattern, const char *text) {
+    return g_regex_match_simple(pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
 GPtrArray *text_captures(const char *pattern, const char *text) {
     GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);

@@ -23,5 +23,10 @@ void markup_printf(GString *markup, const char *format, ...) G_GNUC_PRINTF(2, 3)
 bool text_is_identifier(const char *text);
 /* "s", unless COUNT is 1. */
 const char *text_plural(size_t count);
-/* The first group of each match of PATTERN in TEXT, which may be any bytes. ^ and $ match at every line. */
+/* Adds an item to a LIST that has commas between its items. */
+void text_list_add(GString *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Whether PATTERN matches in TEXT, which may be any bytes. ^ and $ match at every line. */
+bool text_matches(const char *pattern, const char *text);
+/* The first group of each match of such a PATTERN. */
 GPtrArray *text_captures(const char *pattern, const char *text);

@@ -1,5 +1,6 @@
 #include "blocks/load_view.h"
 
+#include "base/text.h"
 #include "blocks/trials_view.h"
 #include "model/format.h"
 #include "model/quantity.h"
@@ -50,7 +51,7 @@ static void describe_errors(const Row *row, GString *text) {
         double count = sum_of_runs(row, kinds_of_error[i][0]);
         g_autofree char *number = format_number(count, UNIT_NONE);
         if (count > 0)
-            g_string_append_printf(text, "%s%s %s", text->len ? ", " : "", number, kinds_of_error[i][1]);
+            text_list_add(text, "%s %s", number, kinds_of_error[i][1]);
     }
 }
 

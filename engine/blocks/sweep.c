@@ -175,7 +175,7 @@ char *point_title(const Point *point, const char *except) {
         const Field *variable = value_field(point->variables, i);
         g_autofree char *shown = format_value(variable->value);
         if (g_strcmp0(variable->name, except) != 0)
-            g_string_append_printf(title, "%s%s=%s", title->len ? ", " : "", variable->name, shown);
+            text_list_add(title, "%s=%s", variable->name, shown);
     }
     return g_string_free(title, FALSE);
 }

@@ -53,7 +53,7 @@ static Table *narrowed(const Outcome *outcome, const TrialsView *view, GString *
                            measures++ < MOST_MEASURES_SHOWN))
             table_set(shown, name, column_ref(column));
         else
-            g_string_append_printf(hidden, "%s%s", hidden->len ? ", " : "", name);
+            text_list_add(hidden, "%s", name);
         if (g_str_equal(name, view->main) && has_several_labels(outcome, table))
             table_set(shown, "relative", relative_to_least(column, outcome->points->len));
     }

@@ -1,4 +1,5 @@
 /* perfnote new: copies a starter or a chapter of the book, with the files that it needs. */
+#include "base/text.h"
 #include "cli/copies.h"
 #include "cli/subcommand.h"
 #include "os/file.h"
@@ -36,7 +37,7 @@ static char *find_notebook(const char *kind, GError **error) {
             g_autofree char *name = g_strndup(file, strlen(file) - strlen(".md"));
             if (answers_to(name, kind))
                 return g_build_filename(shelf, file, NULL);
-            g_string_append_printf(choices, "%s%s", choices->len ? ", " : "", name);
+            text_list_add(choices, "%s", name);
         }
     }
     fail(error, "there is no starter or chapter \"%s\"; choose from %s", kind, choices->str);

@@ -2,6 +2,7 @@
  * whatever a site has appended, which is told apart by its looks. */
 #include "readers/log_layout.h"
 
+#include "base/text.h"
 #include "model/value_json.h"
 #include "readers/heading.h"
 #include "readers/slice.h"
@@ -24,7 +25,7 @@ struct LogLayout {
 
 static void note_left_out(GString *names, Slice name) {
     if (names)
-        g_string_append_printf(names, "%s%.*s", names->len ? ", " : "", (int)name.length, name.start);
+        text_list_add(names, "%.*s", (int)name.length, name.start);
 }
 
 static bool compile(LogLayout *layout, GError **error) {

@@ -1,5 +1,7 @@
 #include "readers/log_privacy.h"
 
+#include "base/text.h"
+
 enum { LONGEST_QUOTE_BYTES = 1000 };
 
 /* Nothing says where an address stands in a line that makes no sense, so every word goes unless it is known
@@ -58,7 +60,7 @@ Table *log_without_private(const Table *table, const Value *options, Input *inpu
         const char *name = table_name(table, i);
         const Column *column = table_column(table, i);
         if (is_log && is_private(name, column) && !value_lists(asked, name))
-            g_string_append_printf(left_out, "%s%s", left_out->len ? ", " : "", name);
+            text_list_add(left_out, "%s", name);
         else
             table_set(kept, name,
                       cuts_queries && column->codes ? without_queries(column) : column_ref(column));

@@ -1,6 +1,7 @@
 #include "readers/reader.h"
 
 #include "base/suggest.h"
+#include "base/text.h"
 
 extern const Reader reader_time, reader_gprof, reader_cachegrind, reader_callgrind;
 extern const Reader reader_perf_stat, reader_hyperfine, reader_jsonl, reader_json, reader_tsv, reader_csv;
@@ -25,7 +26,7 @@ const Reader *const readers[] = {
 static char *format_names(void) {
     GString *names = g_string_new(NULL);
     for (const Reader *const *reader = readers; *reader; reader++)
-        g_string_append_printf(names, "%s%s", names->len ? ", " : "", (*reader)->name);
+        text_list_add(names, "%s", (*reader)->name);
     return g_string_free(names, FALSE);
 }
 

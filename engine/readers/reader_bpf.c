@@ -1,4 +1,5 @@
 /* The stacks that bpftrace and the BCC tools print: a frame a line, from the innermost, and then a number. */
+#include "base/text.h"
 #include "readers/reader.h"
 #include "readers/stack_events.h"
 #include "readers/stack_line.h"
@@ -54,10 +55,6 @@ static void add_stack(Pending *pending, Profile *profile, double weight, double 
     if (profile)
         profile_add(profile, node, weight, samples);
     forget(pending);
-}
-
-static bool matches(const char *pattern, const char *head) {
-    return g_regex_match_simple(pattern, head, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
 /* bpftrace: "@map[key, " and frames, perhaps "," and more frames, then ", key]: 42". */
@@ -121,7 +118,7 @@ static Value *read_bpftrace(Input *input, const Value *options, GError **error) 
 }
 
 static bool recognise_bpftrace(const char *head) {
-    return matches("^@\\w*\\[.*\\n[ \\t]+\\S", head);
+    return text_matches("^@\\w*\\[.*\\n[ \\t]+\\S", head);
 }
 
 /* BCC: kernel frames, perhaps "--", user frames, "-   name (pid)" or "name [pid]", and the number. */
@@ -152,7 +149,7 @@ static Value *read_bcc(Input *input, const Value *options, GError **error) {
         double weight;
         bool is_open = pending.lines->len || pending.keys->len;
         if (!text.length || !is_blank(*line.start)) {
-            if (is_open || (text.length && !matches("^(\\^C|Sampling |Tracing |Detaching)", line.start)))
+            if (is_open || (text.length && !text_matches("^(\\^C|Sampling |Tracing |Detaching)", line.start)))
                 input_reject(input, line);
             forget(&pending);
         } else if (slice_to_count(text, &weight)) {
@@ -171,7 +168,7 @@ static Value *read_bcc(Input *input, const Value *options, GError **error) {
 }
 
 static bool recognise_bcc(const char *head) {
-    return matches("^ +- +.* \\(\\d+\\)\\n +\\d+$|^Tracing \\d+ functions for ", head);
+    return text_matches("^ +- +.* \\(\\d+\\)\\n +\\d+$|^Tracing \\d+ functions for ", head);
 }
 
 const Reader reader_bpftrace = {"bpftrace", "bpftrace's maps with stacks as keys", recognise_bpftrace,

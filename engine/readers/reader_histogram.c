@@ -1,6 +1,7 @@
 /* The histograms that bpftrace (hist, lhist) and BCC's tools print. A row is a bin from LOW up to, but
  * without, HIGH. The tools count whole numbers, so BCC's "4 -> 7" and bpftrace's "[4, 8)" are the same bin.
  */
+#include "base/text.h"
 #include "model/table.h"
 #include "readers/heading.h"
 #include "readers/reader.h"
@@ -106,7 +107,7 @@ static Value *read_histograms(Input *input, const Value *options, GError **error
 }
 
 static bool recognise_histograms(const char *head) {
-    return g_regex_match_simple(BPFTRACE_BIN "|" BCC_HEADING, head, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    return text_matches(BPFTRACE_BIN "|" BCC_HEADING, head);
 }
 
 const Reader reader_histogram = {"histogram",

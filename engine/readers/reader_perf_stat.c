@@ -1,5 +1,6 @@
 /* perf stat's report, as text or as -x writes it, in any locale: a record with a field an event. A file of
  * several reports is a table with a row each. */
+#include "base/text.h"
 #include "model/table.h"
 #include "readers/heading.h"
 #include "readers/reader.h"
@@ -35,8 +36,7 @@ static void stats_clear(Stats *stats) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stats, stats_clear)
 
 static bool recognise(const char *head) {
-    return strstr(head, opening) ||
-           g_regex_match_simple(csv_pattern, head, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    return strstr(head, opening) || text_matches(csv_pattern, head);
 }
 
 /* No locale is needed: counts are whole or have two decimals, so a last mark that three digits follow parts

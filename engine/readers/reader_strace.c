@@ -1,6 +1,7 @@
 /* The summaries of `strace -c` and `ltrace -c`: a row a system call or function. The heading says which
  * columns there are, since `strace -U` chooses them. Several summaries, such as those of a program's 64-bit
  * and 32-bit calls, are added up. */
+#include "base/text.h"
 #include "model/table.h"
 #include "readers/reader.h"
 #include "readers/slice.h"
@@ -38,8 +39,7 @@ static void tally_clear(Tally *tally) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)
 
 static bool recognise_strace(const char *head) {
-    return g_regex_match_simple("^(?=.*\\bsyscall\\b).*\\bcalls\\b.*\n-+ -", head,
-                                G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    return text_matches("^(?=.*\\bsyscall\\b).*\\bcalls\\b.*\n-+ -", head);
 }
 
 static bool recognise_ltrace(const char *head) {

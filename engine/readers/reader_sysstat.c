@@ -56,10 +56,6 @@ static void sysstat_clear(Sysstat *sysstat) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sysstat, sysstat_clear)
 
-static bool matches(const char *pattern, const char *text) {
-    return g_regex_match_simple(pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
-}
-
 static double take_date(Sysstat *sysstat, const char *word) {
     return sysstat_date(word, sysstat->twelve_hours, sysstat->options, &sysstat->guessed_date);
 }
@@ -76,7 +72,7 @@ static void take_banner(Sysstat *sysstat, const GPtrArray *words) {
 /* A line that is only a date and time, in the locale's spelling or in ISO 8601. */
 static bool take_stamp(Sysstat *sysstat, GPtrArray *words) {
     const char *date = words->pdata[0];
-    if (words->len > 3 || !matches("^\\d+[-/.]\\d+[-/.]\\d+(T[-+:\\d]+)?$", date))
+    if (words->len > 3 || !text_matches("^\\d+[-/.]\\d+[-/.]\\d+(T[-+:\\d]+)?$", date))
         return false;
     g_ptr_array_remove_index(words, 0);
     double time_s = sysstat_take_time(words);
@@ -234,7 +230,7 @@ static Value *gather(const Sysstat *sysstat, size_t topic, GError **error) {
 }
 
 static bool recognise_iostat(const char *head) {
-    return matches("^avg-cpu: +%user|^Device:? +(tps|r/s|rrqm/s) |^ +(tps|r/s) .* Device$", head);
+    return text_matches("^avg-cpu: +%user|^Device:? +(tps|r/s|rrqm/s) |^ +(tps|r/s) .* Device$", head);
 }
 
 static Value *read_sysstat(Input *input, const Value *options, GError **error) {
@@ -243,8 +239,8 @@ static Value *read_sysstat(Input *input, const Value *options, GError **error) {
     g_auto(Sysstat)
         sysstat = {input,
                    options,
-                   .twelve_hours = matches("\\d:\\d\\d [AP]M", head),
-                   .starts_at_boot = is_iostat && !matches("CPU\\)\\n\\n\\n", head),
+                   .twelve_hours = text_matches("\\d:\\d\\d [AP]M", head),
+                   .starts_at_boot = is_iostat && !text_matches("CPU\\)\\n\\n\\n", head),
                    .midnight_s = NAN,
                    .sections = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, section_free),
                    .first_topic = TOPICS};
@@ -272,15 +268,15 @@ static Value *read_sysstat(Input *input, const Value *options, GError **error) {
 #define TIME_OF_DAY "^\\d\\d[:.]\\d\\d[:.]\\d\\d( [AaPp][Mm])? +"
 
 static bool recognise_pidstat(const char *head) {
-    return matches("(" TIME_OF_DAY "|^# +Time +)((UID|USER) +)?(PID|TGID) .* Command$", head);
+    return text_matches("(" TIME_OF_DAY "|^# +Time +)((UID|USER) +)?(PID|TGID) .* Command$", head);
 }
 
 static bool recognise_mpstat(const char *head) {
-    return matches(TIME_OF_DAY "CPU +(%usr +%nice +%sys +%iowait +%irq|intr/s)", head);
+    return text_matches(TIME_OF_DAY "CPU +(%usr +%nice +%sys +%iowait +%irq|intr/s)", head);
 }
 
 static bool recognise_sar(const char *head) {
-    return matches("^Linux \\S+ \\(.*\\)\\s+\\d", head) && matches(TIME_OF_DAY "\\S", head);
+    return text_matches("^Linux \\S+ \\(.*\\)\\s+\\d", head) && text_matches(TIME_OF_DAY "\\S", head);
 }
 
 static const Plot plots[] = {

@@ -1,4 +1,5 @@
 /* vmstat. The rates on its first line are averages since boot, so that line is set apart from the samples. */
+#include "base/text.h"
 #include "model/table.h"
 #include "readers/monitor.h"
 #include "readers/reader.h"
@@ -83,7 +84,7 @@ static Value *read_vmstat(Input *input, const Value *options, GError **error) {
 }
 
 static bool recognise_vmstat(const char *head) {
-    return g_regex_match_simple("^ *r +b +swpd +free ", head, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    return text_matches("^ *r +b +swpd +free ", head);
 }
 
 static const Plot plots[] = {

@@ -1,5 +1,6 @@
 #include "readers/simulation.h"
 
+#include "base/text.h"
 #include "readers/heading.h"
 
 #include <math.h>
@@ -53,7 +54,7 @@ void simulation_derive(Value *counts) {
 }
 
 bool simulation_has_summary(const char *head) {
-    return g_regex_match_simple("^==\\d+== I +refs:", head, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    return text_matches("^==\\d+== I +refs:", head);
 }
 
 /* Moves *TEXT past its next number, which has commas between its thousands. */

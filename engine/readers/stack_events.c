@@ -57,7 +57,7 @@ static char *names_except(const EventSet *set, size_t omitted) {
     GString *names = g_string_new(NULL);
     for (size_t i = 0; i < set->count; i++)
         if (i != omitted)
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", set->events[i].name->str);
+            text_list_add(names, "%s", set->events[i].name->str);
     return g_string_free(names, FALSE);
 }
 

@@ -108,7 +108,7 @@ static void add_chip(Strip *strip, size_t count, const char *tone, const char *f
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_string_append_printf(strip->line, "%s%s", strip->line->len ? ", " : "", text);
+    text_list_add(strip->line, "%s", text);
     markup_printf(strip->html, "<li class=\"%s\">%s</li>", tone, text);
 }
 
