@@ -78,7 +78,8 @@ Value *front_matter_read(const Setting *front_matter, Mistakes *mistakes) {
     return options;
 }
 
-Value *setting_literal(const Setting *setting) {
+/* What SETTING says without any names to look up: a number with its unit, a truth, a list, or else text. */
+static Value *setting_literal(const Setting *setting) {
     if (setting->type == SETTING_SCALAR) {
         /* "007", "1.2.3" and "2027-01-02" are text, although an expression might make a number of them. */
         static const char literal[] =

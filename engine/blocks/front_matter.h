@@ -15,7 +15,5 @@ Value *front_matter_read(const Setting *front_matter, Mistakes *mistakes);
 Value *front_matter_params(const Setting *front_matter, const Value *recorded, const Value *given,
                            Mistakes *mistakes);
 
-/* What SETTING says without any names to look up: a number with its unit, a truth, a list, or else text. */
-Value *setting_literal(const Setting *setting);
 /* VALUE as a command finds it in its environment: a number in base units, a list with spaces between. */
 char *value_for_environment(const Value *value);

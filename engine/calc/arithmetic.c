@@ -78,7 +78,8 @@ static Value *apply_product(char operation, const Value *const *operands) {
     return formula_apply(formula, operands, 2, known ? &unit : NULL);
 }
 
-bool arithmetic_power_unit(Unit unit, double exponent, Unit *result, GError **error) {
+/* UNIT to the power EXPONENT. False if that would not have whole powers. */
+static bool arithmetic_power_unit(Unit unit, double exponent, Unit *result, GError **error) {
     *result = UNIT_NONE;
     if (unit_is_plain(unit))
         return true;

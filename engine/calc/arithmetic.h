@@ -7,6 +7,4 @@
 Value *arithmetic_apply(char operation, const Value *left, const Value *right, GError **error);
 /* OPERATION is one of < <= > >= == !=. Gives a truth, or an unavailable value. */
 Value *arithmetic_compare(const char *operation, const Value *left, const Value *right, GError **error);
-/* UNIT to the power EXPONENT. False if that would not have whole powers. */
-bool arithmetic_power_unit(Unit unit, double exponent, Unit *result, GError **error);
 Value *arithmetic_negate(const Value *value, GError **error);

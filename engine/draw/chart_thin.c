@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-int axis_cell(const Axis *axis, double value, int cells) {
+/* Which of CELLS equal parts of AXIS holds VALUE; the nearest, if none does. */
+static int axis_cell(const Axis *axis, double value, int cells) {
     double cell = axis_fraction(axis, value) * cells;
     return (int)CLAMP(cell, 0, cells - 1);
 }

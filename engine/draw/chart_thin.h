@@ -3,9 +3,6 @@
 
 #include "draw/chart_data.h"
 
-/* Which of CELLS equal parts of AXIS holds VALUE; the nearest, if none does. */
-int axis_cell(const Axis *axis, double value, int cells);
-
 /* Keeps the lowest and the highest point in each of COLUMNS strips. */
 void thin_line(GArray *points, const Axis *x, int columns);
 /* Keeps the extremes, and one point in each cell of a grid, so that outliers outlast crowds. */

@@ -61,7 +61,8 @@ static double process_age_s(pid_t pid) {
     return kernel_number(uptime, "", 0) - start_ticks / (double)sysconf(_SC_CLK_TCK);
 }
 
-void family_adopt(Family *family, pid_t pid) {
+/* Takes the name, threads and mappings of the running process PID from /proc, in place of what was known. */
+static void family_adopt(Family *family, pid_t pid) {
     g_autofree char *name = process_file_read(pid, "comm");
     Member *member = add_member(family, pid, name ?: "[unknown]", space_new(), process_age_s(pid));
     g_autoptr(GArray) threads = threads_of(pid);

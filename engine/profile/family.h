@@ -21,8 +21,6 @@ void family_free(Family *family);
 
 /* Takes note of EVENT. Events must come in the order of time. */
 void family_follow(Family *family, const Event *event);
-/* Takes the name, threads and mappings of the running process PID from /proc, in place of what was known. */
-void family_adopt(Family *family, pid_t pid);
 /* Valid until the next event. A process whose birth was missed is adopted; if it is gone by then, it is
  * "[unknown]" and has no code. */
 Member *family_member(Family *family, pid_t pid);
