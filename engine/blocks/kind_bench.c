@@ -109,13 +109,13 @@ static bool present(const Outcome *outcome, Display *display, GError **error) {
     return shown;
 }
 
-const Kind kind_bench = {
-    .name = "bench",
-    .summary = "times \"label: command\" lines in interleaved runs",
-    .role = ROLE_EXECUTES,
-    .language = "sh",
-    .only_measures = true,
-    .options = {options, trial_options, placement_options, output_format_options, instrument_options},
-    .compute = compute,
-    .execute = execute,
-    .present = present};
+const Kind kind_bench = {.name = "bench",
+                         .summary = "times \"label: command\" lines in interleaved runs",
+                         .role = ROLE_EXECUTES,
+                         .language = "sh",
+                         .only_measures = true,
+                         .options = {options, trial_options, placement_options, placement_run_options,
+                                     output_format_options, instrument_options},
+                         .compute = compute,
+                         .execute = execute,
+                         .present = present};

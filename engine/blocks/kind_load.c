@@ -235,14 +235,14 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
     return true;
 }
 
-const Kind kind_load = {.name = "load",
-                        .summary =
-                            "sends HTTP requests to each \"label: SERVICE-or-URL\", and times the replies",
-                        .role = ROLE_EXECUTES,
-                        .language = "yaml",
-                        .only_measures = true,
-                        .options = {options, trial_options, placement_options, instrument_options},
-                        .compute = compute,
-                        .admit = admit,
-                        .execute = execute,
-                        .present = load_present};
+const Kind kind_load = {
+    .name = "load",
+    .summary = "sends HTTP requests to each \"label: SERVICE-or-URL\", and times the replies",
+    .role = ROLE_EXECUTES,
+    .language = "yaml",
+    .only_measures = true,
+    .options = {options, trial_options, placement_options, placement_run_options, instrument_options},
+    .compute = compute,
+    .admit = admit,
+    .execute = execute,
+    .present = load_present};

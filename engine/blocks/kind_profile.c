@@ -194,13 +194,13 @@ static bool present(const Outcome *outcome, Display *display, GError **error) {
                       instruments_present(outcome, display, error));
 }
 
-const Kind kind_profile = {
-    .name = "profile",
-    .summary = "samples the call stacks of a command",
-    .role = ROLE_EXECUTES,
-    .language = "sh",
-    .only_measures = true,
-    .options = {options, profile_target_options, placement_options, instrument_options},
-    .compute = compute,
-    .execute = execute,
-    .present = present};
+const Kind kind_profile = {.name = "profile",
+                           .summary = "samples the call stacks of a command",
+                           .role = ROLE_EXECUTES,
+                           .language = "sh",
+                           .only_measures = true,
+                           .options = {options, profile_target_options, placement_options,
+                                       placement_run_options, instrument_options},
+                           .compute = compute,
+                           .execute = execute,
+                           .present = present};

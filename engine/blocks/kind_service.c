@@ -48,12 +48,6 @@ static bool compute(Outcome *outcome, G_GNUC_UNUSED Scope *scope, GError **error
         return fail(error, "a service needs a name for other blocks to find it by, as in {service web}");
     if (!block_has_body(block))
         return fail(error, "this service block is empty; give it a command that listens on $PORT");
-    if (value_get(outcome->options, "during"))
-        return fail_at(error, block_option_place(block, "during"),
-                       "a service runs during all blocks down to its stop; leave during out");
-    if (value_get(outcome->options, "link"))
-        return fail_at(error, block_option_place(block, "link"),
-                       "a service has no runs to change the link for; give link to the block that uses it");
     return output_format_check(outcome, error);
 }
 

@@ -23,7 +23,7 @@ static bool uses_any(const Outcome *outcome, const Option *group) {
 
 static bool runs_apart(const Outcome *outcome) {
     return uses_any(outcome, trial_options) || uses_any(outcome, placement_options) ||
-           uses_any(outcome, instrument_options);
+           uses_any(outcome, placement_run_options) || uses_any(outcome, instrument_options);
 }
 
 static bool compute(Outcome *outcome, Scope *scope, GError **error) {
@@ -196,14 +196,14 @@ static bool present(const Outcome *outcome, Display *display, GError **error) {
     return outcome->state != OUTCOME_DONE || instruments_present(outcome, display, error);
 }
 
-const Kind kind_sh = {
-    .name = "sh",
-    .alias = "bash",
-    .summary = "runs commands in one bash that lasts",
-    .role = ROLE_EXECUTES,
-    .language = "sh",
-    .changes_shell = true,
-    .options = {trial_options, placement_options, output_format_options, instrument_options},
-    .compute = compute,
-    .execute = execute,
-    .present = present};
+const Kind kind_sh = {.name = "sh",
+                      .alias = "bash",
+                      .summary = "runs commands in one bash that lasts",
+                      .role = ROLE_EXECUTES,
+                      .language = "sh",
+                      .changes_shell = true,
+                      .options = {trial_options, placement_options, placement_run_options,
+                                  output_format_options, instrument_options},
+                      .compute = compute,
+                      .execute = execute,
+                      .present = present};

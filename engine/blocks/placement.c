@@ -13,6 +13,10 @@
 const Option placement_options[] = {
     {"cpus", OPTION_VALUE, .summary = "how many processors it may use, or which ones, as in [0, 2]"},
     {"on", OPTION_TEXT, .summary = "a host of a link above, as in wan.client or wan.server"},
+    {0},
+};
+
+const Option placement_run_options[] = {
     {"link", OPTION_GROUP, "options of that link to change for each run, as in {loss: 1%}",
      .members = link_shape_options},
     {"during", OPTION_TEXT, .summary = "a block next to it; it runs while that one does"},

@@ -4,8 +4,10 @@
 
 #include "blocks/execution.h"
 
-/* `cpus`, `on`, `link` and `during`: for every kind that starts commands and measures them. */
+/* `cpus` and `on`: for every kind that starts commands. */
 extern const Option placement_options[];
+/* `link` and `during`: for those of them whose commands end with the block. */
+extern const Option placement_run_options[];
 
 typedef struct Placement Placement;
 
