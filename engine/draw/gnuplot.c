@@ -122,6 +122,12 @@ static bool fail_as_gnuplot_did(Capture *capture, const Exit *exit, Place place,
 
 /* Each plot outside a multiplot is a document of its own. As on a screen, the last one stays. */
 static char *read_last_figure(const char *path, Place place, GError **error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && status.st_size > LARGEST_FIGURE_BYTES) {
+        fail_at(error, place, "the figure is larger than %d MiB; plot fewer points",
+                LARGEST_FIGURE_BYTES >> 20);
+        return NULL;
+    }
     g_autoptr(GBytes) bytes = file_read(path, LARGEST_FIGURE_BYTES, error);
     const char *figure = bytes ? g_strrstr(g_bytes_get_data(bytes, NULL), "<?xml") : NULL;
     if (figure && strstr(figure, "</svg>"))

@@ -56,7 +56,11 @@ GBytes *file_read(const char *path, size_t limit, GError **error) {
         fail(error, "%s is larger than the limit of %s", path, most);
         return NULL;
     }
-    g_autofree char *bytes = g_malloc(size + 1);
+    g_autofree char *bytes = g_try_malloc(size + 1);
+    if (!bytes) {
+        fail(error, "cannot read %s: there is not enough memory", path);
+        return NULL;
+    }
     size_t length = 0;
     for (ssize_t count; length < size && (count = read(fd, bytes + length, size - length)); length += count) {
         if (count < 0) {

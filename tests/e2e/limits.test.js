@@ -29,3 +29,14 @@ for (const [message, notebook] of Object.entries(notebooks)) {
     assert.ok(stderr.includes(message) && stderr.length < 2000, stderr.slice(0, 2000));
   });
 }
+
+test("a figure that is too large is refused at its block", () => {
+  const sandbox = new Sandbox({ "nb.md": block("gnuplot", "set samples 300000; plot x with points") });
+  assert.match(sandbox.expect("perfnote run nb.md", 1).stderr, /nb.md:2:1: .*the figure is larger than 16 MiB/);
+});
+
+test("a record that does not fit in memory is refused", { skip: !caps }, () => {
+  const sandbox = new Sandbox({ "nb.md": block("sh", "true") });
+  sandbox.expect("perfnote run nb.md && truncate --size 1000M out/nb/records/0001/large.txt");
+  assert.match(sandbox.expect("ulimit -v 900000; perfnote render nb.md", 2).stderr, /not enough memory/);
+});
