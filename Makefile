@@ -7,7 +7,8 @@ OUT ?= out
 JOBS := $(shell nproc)
 
 LIBRARIES := glib-2.0 jansson yaml-0.1 libxml-2.0 libcmark-gfm libdw libelf libxxhash zlib cminpack libmicrohttpd
-WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes -Wmissing-prototypes
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes -Wmissing-prototypes \
+    -Wno-missing-field-initializers
 DIALECT := -std=gnu17 -D_GNU_SOURCE -Iengine -DPERFNOTE_VERSION='"$(VERSION)"'
 # Each is asked of pkg-config once, and only when needed: `make demo` may first have to install it.
 INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(INCLUDES)
@@ -88,19 +89,9 @@ book:
 	@$(MAKE) --no-print-directory -j$(JOBS) all
 	@$(PROGRAM) run --solutions -o $(OUT)/book notebooks
 
-install: all
-	install -D -t "$(DESTDIR)$(PREFIX)/bin" $(PROGRAM)
-	install -D -t "$(DESTDIR)$(PREFIX)/libexec/perfnote" $(HELPERS)
-	find notebooks subjects templates docs -type f \
-	    -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/share/perfnote/{}" \;
-
-uninstall:
-	rm -rf "$(DESTDIR)$(PREFIX)/bin/perfnote" "$(DESTDIR)$(PREFIX)/libexec/perfnote" \
-	    "$(DESTDIR)$(PREFIX)/share/perfnote"
-
 # Pages and records stay.
 clean:
-	rm -rf $(addprefix $(OUT)/,bin libexec share obj tests sanitized lint fuzz/obj fuzz/fuzzer)
+	rm -rf $(addprefix $(OUT)/,bin libexec share obj tests sanitized lint deb fuzz/obj fuzz/fuzzer)
 
-include tests/tests.mk tests/bench/bench.mk tests/fuzz/fuzz.mk
+include scripts/packaging.mk tests/tests.mk tests/bench/bench.mk tests/fuzz/fuzz.mk
 -include $(wildcard $(OUT)/obj/*/*/*.d)

@@ -75,7 +75,7 @@ Value *operand_apply_to_row(CellOperation *operation, const void *context, const
 }
 
 Column *operand_repeat(Value *cell, size_t count) {
-    g_autoptr(Value) owned = cell;
+    G_GNUC_UNUSED g_autoptr(Value) owned = cell;
     Unit unit;
     bool has_unit = operand_unit(cell, &unit);
     Column *column = column_new(has_unit ? COLUMN_NUMBERS : COLUMN_CELLS, unit);

@@ -1,20 +1,14 @@
 /* The reference, printed from the same tables that check a notebook. */
 #include "base/suggest.h"
-#include "blocks/front_matter.h"
 #include "blocks/kind.h"
-#include "calc/function.h"
+#include "cli/reference.h"
 #include "cli/subcommand.h"
 
 #include <stdio.h>
 
 static void print_option(const Option *option) {
-    printf("  %-16s %s", option->name, option->summary);
-    g_autofree char *choices = option->choices ? g_strjoinv(", ", (char **)option->choices) : NULL;
-    if (choices)
-        printf(" [%s]", choices);
-    if (option->fallback)
-        printf(" (default: %s)", option->fallback);
-    puts(option->required ? " (required)" : "");
+    g_autofree char *description = reference_describe_option(option);
+    printf("  %-16s %s\n", option->name, description);
 }
 
 static void print_kind(const Kind *kind) {
@@ -25,11 +19,8 @@ static void print_kind(const Kind *kind) {
 }
 
 static void print_function(const Function *function) {
-    printf("  %s(", function->name);
-    for (const Parameter *parameter = function->parameters; parameter->name; parameter++)
-        printf(parameter->optional ? "%s[%s]" : "%s%s", parameter == function->parameters ? "" : ", ",
-               parameter->name);
-    printf("%s)\n      %s\n", function->variadic ? ", ..." : "", function->summary);
+    g_autofree char *signature = reference_signature(function);
+    printf("  %s\n      %s\n", signature, function->summary);
 }
 
 static void print_functions(void) {
@@ -38,10 +29,8 @@ static void print_functions(void) {
 }
 
 static void print_front_matter(void) {
-    for (const Option *option = front_matter_options; option->name; option++)
-        print_option(option);
-    print_option(&(Option){"params", .summary = "named values, which -P overrides"});
-    print_option(&(Option){"execute", .summary = "defaults for the options that all blocks have"});
+    for (size_t i = 0; reference_front_matter_option(i); i++)
+        print_option(reference_front_matter_option(i));
 }
 
 static const struct {

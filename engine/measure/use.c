@@ -59,7 +59,7 @@ static Headcount count_own(UseSampler *sampler) {
 
 /* Gives the totals so far. */
 static Headcount look(UseSampler *sampler) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sampler->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sampler->lock);
     Headcount now = count_own(sampler);
     sampler->log.seen[now.activity]++;
     sampler->log.ran_s += now.ran_s;
@@ -68,14 +68,14 @@ static Headcount look(UseSampler *sampler) {
 }
 
 void use_begin_run(UseSampler *sampler, pid_t launcher) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sampler->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sampler->lock);
     sampler->launcher = launcher;
     sampler->last = census_take(launcher);
     sampler->run_start_ns = clock_now_ns();
 }
 
 void use_end_run(UseSampler *sampler) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sampler->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sampler->lock);
     sampler->log.runs_s += clock_since_s(sampler->run_start_ns);
     count_own(sampler);
     sampler->launcher = 0;

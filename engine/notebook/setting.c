@@ -40,7 +40,7 @@ const Setting *setting_get(const Setting *map, const char *key) {
 
 bool setting_add(Setting *map, const char *key, Place key_place, Setting *item, GError **error) {
     g_autoptr(Setting) owned = item;
-    g_autofree char *old_key = item->key;
+    G_GNUC_UNUSED g_autofree char *old_key = item->key;
     item->key = g_strdup(key);
     item->key_place = key_place;
     if (setting_get(map, key))

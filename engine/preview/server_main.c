@@ -36,7 +36,7 @@ static void listener_free(void *data) {
 }
 
 static void await_event(Listener *listener) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&news.lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&news.lock);
     gint64 deadline_us = g_get_monotonic_time() + HEARTBEAT_S * G_TIME_SPAN_SECOND;
     listener->sent = 0;
     g_string_assign(listener->event, ":\n\n");
@@ -75,7 +75,7 @@ static struct MHD_Response *copy_of(const char *text) {
 }
 
 static struct MHD_Response *page_response(void) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&news.lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&news.lock);
     while (!news.page)
         g_cond_wait(&news.changed, &news.lock);
     return copy_of(news.page);
@@ -121,7 +121,7 @@ static void publish(const char *line) {
     json_t *update = json_loads(line, 0, NULL);
     if (!update)
         return;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&news.lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&news.lock);
     const char *page = json_string_value(json_object_get(update, "page"));
     if (page) {
         replace(&news.page, g_strdup(page));
