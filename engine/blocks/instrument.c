@@ -1,8 +1,18 @@
 #include "blocks/instrument.h"
 
-extern const Instrument instrument_counters, instrument_use, instrument_link;
+/* The row NAME stands for the Instrument instrument_NAME. */
+// clang-format off
+#define INSTRUMENTS(ROW) \
+    ROW(counters) \
+    ROW(use) \
+    ROW(link)
+// clang-format on
 
-const Instrument *const instruments[] = {&instrument_counters, &instrument_use, &instrument_link, NULL};
+#define DECLARATION(name) extern const Instrument instrument_##name;
+#define ADDRESS(name) &instrument_##name,
+
+INSTRUMENTS(DECLARATION)
+const Instrument *const instruments[] = {INSTRUMENTS(ADDRESS) NULL};
 
 const Option instrument_options[] = {
     {"use", OPTION_TRUTH, "whether to sample utilization, saturation and errors, and name the bottleneck",

@@ -4,15 +4,36 @@
 
 #include <math.h>
 
-extern const Kind kind_c, kind_sh, kind_bench, kind_profile, kind_service, kind_stop, kind_link, kind_load,
-    kind_data, kind_gnuplot, kind_calc, kind_check, kind_expect, kind_table, kind_chart, kind_flame,
-    kind_scaling, kind_question, kind_answer, kind_solution;
+/* The row NAME stands for the Kind kind_NAME. */
+// clang-format off
+#define KINDS(ROW) \
+    ROW(c) \
+    ROW(sh) \
+    ROW(bench) \
+    ROW(profile) \
+    ROW(service) \
+    ROW(stop) \
+    ROW(link) \
+    ROW(load) \
+    ROW(data) \
+    ROW(gnuplot) \
+    ROW(calc) \
+    ROW(check) \
+    ROW(expect) \
+    ROW(table) \
+    ROW(chart) \
+    ROW(flame) \
+    ROW(scaling) \
+    ROW(question) \
+    ROW(answer) \
+    ROW(solution)
+// clang-format on
 
-const Kind *const kinds[] = {
-    &kind_c,     &kind_sh,    &kind_bench,   &kind_profile,  &kind_service, &kind_stop,     &kind_link,
-    &kind_load,  &kind_data,  &kind_gnuplot, &kind_calc,     &kind_check,   &kind_expect,   &kind_table,
-    &kind_chart, &kind_flame, &kind_scaling, &kind_question, &kind_answer,  &kind_solution, NULL,
-};
+#define DECLARATION(name) extern const Kind kind_##name;
+#define ADDRESS(name) &kind_##name,
+
+KINDS(DECLARATION)
+const Kind *const kinds[] = {KINDS(ADDRESS) NULL};
 
 static const Option executing_options[] = {
     {"timeout", OPTION_QUANTITY, "how long it may take", "5min", .showing = true, .unit = {.time = 1},

@@ -4,21 +4,30 @@
 
 #include <stdio.h>
 
-extern const Subcommand command_run, command_render, command_check, command_eval, command_doctor,
-    command_help;
-extern const Subcommand command_flame;
-extern const Subcommand command_new;
-extern const Subcommand command_preview;
-extern const Subcommand command_handout;
-extern const Subcommand command_compare;
-extern const Subcommand command_grade;
-extern const Subcommand command_submit, command_verify;
+/* The row NAME stands for the Subcommand command_NAME. */
+// clang-format off
+#define SUBCOMMANDS(ROW) \
+    ROW(run) \
+    ROW(render) \
+    ROW(preview) \
+    ROW(check) \
+    ROW(eval) \
+    ROW(flame) \
+    ROW(compare) \
+    ROW(new) \
+    ROW(handout) \
+    ROW(submit) \
+    ROW(verify) \
+    ROW(grade) \
+    ROW(doctor) \
+    ROW(help)
+// clang-format on
 
-const Subcommand *const subcommands[] = {
-    &command_run,    &command_render,  &command_preview, &command_check,   &command_eval,
-    &command_flame,  &command_compare, &command_new,     &command_handout, &command_submit,
-    &command_verify, &command_grade,   &command_doctor,  &command_help,    NULL,
-};
+#define DECLARATION(name) extern const Subcommand command_##name;
+#define ADDRESS(name) &command_##name,
+
+SUBCOMMANDS(DECLARATION)
+const Subcommand *const subcommands[] = {SUBCOMMANDS(ADDRESS) NULL};
 
 const Subcommand *subcommand_find(const char *name, GError **error) {
     g_auto(Suggester) names = suggester_for(name);

@@ -3,25 +3,47 @@
 #include "base/suggest.h"
 #include "base/text.h"
 
-extern const Reader reader_time, reader_gprof, reader_cachegrind, reader_callgrind;
-extern const Reader reader_perf_stat, reader_hyperfine, reader_jsonl, reader_json, reader_tsv, reader_csv;
-extern const Reader reader_access_log, reader_pattern;
-extern const Reader reader_massif, reader_memcheck;
-extern const Reader reader_strace, reader_ltrace, reader_wrk, reader_iperf3;
-extern const Reader reader_perf_data, reader_perf_script, reader_bpftrace, reader_bcc, reader_folded;
-extern const Reader reader_vmstat, reader_iostat, reader_pidstat, reader_mpstat, reader_sar, reader_histogram;
-extern const Reader reader_prometheus, reader_grafana;
+/* The row NAME stands for the Reader reader_NAME. */
+// clang-format off
+#define READERS(ROW) \
+    ROW(perf_data) \
+    ROW(time) \
+    ROW(gprof) \
+    ROW(massif) \
+    ROW(memcheck) \
+    ROW(callgrind) \
+    ROW(cachegrind) \
+    ROW(perf_stat) \
+    ROW(hyperfine) \
+    ROW(strace) \
+    ROW(ltrace) \
+    ROW(wrk) \
+    ROW(iperf3) \
+    ROW(vmstat) \
+    ROW(iostat) \
+    ROW(pidstat) \
+    ROW(mpstat) \
+    ROW(sar) \
+    ROW(histogram) \
+    ROW(prometheus) \
+    ROW(grafana) \
+    ROW(access_log) \
+    ROW(pattern) \
+    ROW(jsonl) \
+    ROW(json) \
+    ROW(perf_script) \
+    ROW(bpftrace) \
+    ROW(bcc) \
+    ROW(folded) \
+    ROW(tsv) \
+    ROW(csv)
+// clang-format on
 
-const Reader *const readers[] = {
-    &reader_perf_data, &reader_time,        &reader_gprof,      &reader_massif,
-    &reader_memcheck,  &reader_callgrind,   &reader_cachegrind, &reader_perf_stat,
-    &reader_hyperfine, &reader_strace,      &reader_ltrace,     &reader_wrk,
-    &reader_iperf3,    &reader_vmstat,      &reader_iostat,     &reader_pidstat,
-    &reader_mpstat,    &reader_sar,         &reader_histogram,  &reader_prometheus,
-    &reader_grafana,   &reader_access_log,  &reader_pattern,    &reader_jsonl,
-    &reader_json,      &reader_perf_script, &reader_bpftrace,   &reader_bcc,
-    &reader_folded,    &reader_tsv,         &reader_csv,        NULL,
-};
+#define DECLARATION(name) extern const Reader reader_##name;
+#define ADDRESS(name) &reader_##name,
+
+READERS(DECLARATION)
+const Reader *const readers[] = {READERS(ADDRESS) NULL};
 
 static char *format_names(void) {
     GString *names = g_string_new(NULL);
