@@ -36,10 +36,14 @@ void skip_unless(bool (*permitted)(GError **error)) {
     }
 }
 
-void build(const char *line) {
-    skip_unless(sampler_available);
+void compile(const char *line) {
     const char *argv[] = {"sh", "-c", line, NULL};
     assert_true(process_run(&(Command){argv, .folder = folder}, clock_after_ns(120), NULL));
+}
+
+void build(const char *line) {
+    skip_unless(sampler_available);
+    compile(line);
 }
 
 Value *profile_with(const SamplerSettings *settings, const char *line) {

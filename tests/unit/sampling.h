@@ -17,6 +17,8 @@ void skip_unless(bool (*permitted)(GError **error));
 /* As a container does. It binds only the calling thread and what that starts. */
 void forbid_perf_events(void);
 
+void compile(const char *line);
+/* The same, but skips the test where nothing can be sampled. */
 void build(const char *line);
 Value *profile_with(const SamplerSettings *settings, const char *line);
 double field(const Value *value, const char *name);

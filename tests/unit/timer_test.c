@@ -31,11 +31,6 @@ static Value *timed(const char *line) {
     return profile;
 }
 
-static void compile(const char *line) {
-    const char *argv[] = {"sh", "-c", line, NULL};
-    assert_true(process_run(&(Command){argv, .folder = folder}, clock_after_ns(120), NULL));
-}
-
 TEST(shares_and_total_are_right) {
     assert_false(sampler_available(NULL));
     assert_true(cpu_profiles_available(NULL));
