@@ -9,7 +9,7 @@ static void exhibit_free(void *data) {
 }
 
 Display display_new(const Evaluation *evaluation, bool solutions) {
-    return (Display){evaluation, solutions, g_ptr_array_new_with_free_func(exhibit_free)};
+    return (Display){evaluation, solutions, .exhibits = g_ptr_array_new_with_free_func(exhibit_free)};
 }
 
 void display_clear(Display *display) {

@@ -7,7 +7,7 @@
 
 typedef enum {
     EXHIBIT_CODE,    /* TEXT in LANGUAGE, under the heading TITLE; hidden by echo=false */
-    EXHIBIT_LISTING, /* the same, but a result: hidden by output=false, as are all that follow */
+    EXHIBIT_LISTING, /* the same, but a result: hidden by output=false, as are all but warnings */
     EXHIBIT_OUTPUT,  /* TEXT that a program printed */
     EXHIBIT_MARKUP,  /* TEXT is HTML that the kind made */
     EXHIBIT_NOTE,    /* TEXT on how the measurement was made */
@@ -31,6 +31,7 @@ struct Display {
     const Evaluation *evaluation;
     bool solutions;
     GPtrArray *exhibits;
+    bool hides_output; /* warnings are shown even so, and must then quote none of it */
 };
 
 Display display_new(const Evaluation *evaluation, bool solutions);

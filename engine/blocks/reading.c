@@ -112,10 +112,11 @@ void display_reading_remarks(Display *display, const Value *about) {
     if (!(count > 0))
         return;
     g_autofree char *lines = format_number(count, UNIT_NONE);
-    g_autofree char *warning =
-        g_strdup_printf("%s line%s could not be read. The first is %s", lines, count == 1 ? "" : "s",
-                        value_get_text(about, "first_unreadable") ?: "");
-    display_add(display, EXHIBIT_WARNING, NULL, warning);
+    g_autoptr(GString) warning = g_string_new(NULL);
+    g_string_printf(warning, "%s line%s could not be read.", lines, count == 1 ? "" : "s");
+    if (!display->hides_output)
+        g_string_append_printf(warning, " The first is %s", value_get_text(about, "first_unreadable") ?: "");
+    display_add(display, EXHIBIT_WARNING, NULL, warning->str);
 }
 
 static void mention_other_events(Display *display, const Value *value) {

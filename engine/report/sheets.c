@@ -62,11 +62,18 @@ typedef struct {
     unsigned figures, tables, questions;
 } Counts;
 
+/* A measurement that is not shown may still be cited, so the doubts about it stay. */
+static bool is_wanted(const Sheet *sheet, const Exhibit *exhibit) {
+    if (exhibit->type == EXHIBIT_CODE)
+        return option_is_true(sheet->outcome->options, "echo");
+    return exhibit->type == EXHIBIT_WARNING || !sheet->display.hides_output;
+}
+
 static void choose(Sheet *sheet, Counts *counts) {
     const Counts before = *counts;
     for (size_t i = 0; i < sheet->display.exhibits->len; i++) {
         Shown shown = {.exhibit = sheet->display.exhibits->pdata[i]};
-        if (!option_is_true(sheet->outcome->options, shown.exhibit->type == EXHIBIT_CODE ? "echo" : "output"))
+        if (!is_wanted(sheet, shown.exhibit))
             continue;
         if (exhibit_is_figure(shown.exhibit)) {
             shown.number = ++counts->figures;
@@ -102,6 +109,7 @@ void sheets_gather(Page *page) {
             continue;
         if (block->kind->role == ROLE_QUESTION)
             sheet->question = ++counts.questions;
+        sheet->display.hides_output = !option_is_true(sheet->outcome->options, "output");
         present(sheet);
         choose(sheet, &counts);
     }
