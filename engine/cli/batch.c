@@ -50,7 +50,8 @@ GPtrArray *batch_load(char **operands, JobPurpose purpose) {
         else
             g_ptr_array_add(paths, g_strdup(*operand));
     if (flags.record && paths->len > 1) {
-        say("--record names the record of one notebook; take them one at a time");
+        say("--record names the record of one notebook; take them one at a time. "
+            "Without it, render finds NAME.record beside each NAME.md");
         return NULL;
     }
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free);

@@ -34,6 +34,16 @@ static bool read_named_record(Job *job, GError **error) {
     return job->record != NULL;
 }
 
+/* NAME.record beside the notebook is how a record travels with it, so that a whole folder can be rendered. */
+static bool read_record_beside(Job *job, GError **error) {
+    g_autofree char *name = g_strconcat(job->plan->notebook->name, ".record", NULL);
+    g_autofree char *path = plan_path(job->plan, name), *folder = record_locate(path);
+    if (!folder)
+        return true;
+    job->record = path_check_under_root(folder, job->plan->root, error) ? record_read(folder, error) : NULL;
+    return job->record != NULL;
+}
+
 /* Even a run looks at its store first, so that a folder in the way stops it before anything has run. */
 static bool find_record(Job *job, GError **error) {
     if (job->purpose == JOB_CHECK)
@@ -44,7 +54,9 @@ static bool find_record(Job *job, GError **error) {
     if (flags.record && !record_check_replaceable(job->plan->record_path, error))
         return false;
     g_autoptr(Store) store = open_store(job, STORE_READ, error);
-    return store && (job->purpose == JOB_RUN || store_newest(store, &job->record, error));
+    if (!store || job->purpose == JOB_RUN)
+        return store != NULL;
+    return store_newest(store, &job->record, error) && (job->record || read_record_beside(job, error));
 }
 
 static Value *given_overrides(Mistakes *mistakes) {
