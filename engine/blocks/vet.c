@@ -4,8 +4,12 @@
 #include "blocks/data_history.h"
 #include "blocks/evaluation.h"
 #include "blocks/prose_image.h"
+#include "blocks/solutions.h"
 #include "calc/expression.h"
+#include "os/file.h"
 #include "os/path.h"
+
+enum { MOST_SOURCE_BYTES = 16 << 20 };
 
 static void vet_prose(const Prose *prose, const Plan *plan, const Scope *scope, Mistakes *mistakes) {
     for (size_t i = 0; prose && i < prose->parts->len; i++) {
@@ -73,5 +77,24 @@ void plan_vet_files(const Plan *plan, Mistakes *mistakes) {
                 vet_paths(plan, setting, option->is_raw_data, mistakes);
         }
         files_are_made |= block->kind && block->kind->role == ROLE_EXECUTES && block->kind->language;
+    }
+}
+
+static void vet_sources(const Plan *plan, const Setting *setting, Mistakes *mistakes) {
+    for (size_t i = 0; setting && i < setting->items->len; i++)
+        vet_sources(plan, setting_item(setting, i), mistakes);
+    g_autofree char *path = setting && setting->text ? plan_path(plan, setting->text) : NULL;
+    g_autofree char *source = path ? file_read_text(path, MOST_SOURCE_BYTES, NULL) : NULL;
+    if (source)
+        source_check_markers(source, (Place){g_intern_string(path), 1, 1}, mistakes);
+}
+
+void plan_vet_solutions(const Plan *plan, Mistakes *mistakes) {
+    for (size_t i = 0; i < plan->blocks->len; i++) {
+        const Block *block = plan_block(plan, i);
+        if (block->kind && !block->prose)
+            source_check_markers(block->fence->body, block->fence->body_place, mistakes);
+        if (block->kind == &kind_c)
+            vet_sources(plan, setting_get(block->fence->options, "file"), mistakes);
     }
 }

@@ -87,8 +87,10 @@ static void load(Job *job, const char *path, Mistakes *mistakes) {
         plan_vet(job->plan, job->params, mistakes);
         if (job->purpose == JOB_CHECK || job->purpose == JOB_RUN)
             plan_vet_files(job->plan, mistakes);
-        if (job->purpose == JOB_CHECK)
+        if (job->purpose == JOB_CHECK) {
+            plan_vet_solutions(job->plan, mistakes);
             mistakes_add_all(mistakes, job->plan->answer_mistakes);
+        }
     }
     if (error)
         mistakes_add(mistakes, (Place){0}, "perfnote: %s", error->message);
