@@ -74,8 +74,13 @@ static void append_hundredths(GString *text, double share) {
 char *flame_summary(const FlameLayout *layout, const Flame *flame) {
     GString *text = g_string_new(flame->profile->event);
     g_string_append(text, " · ");
-    append_weight(text, layout->whole.weight, flame->profile);
-    append_samples(text, layout->whole.samples);
+    Tally drawn = flame->focus ? flame_box(layout, 0)->tally : layout->whole;
+    append_weight(text, drawn.weight, flame->profile);
+    if (flame->focus) {
+        g_string_append(text, " of ");
+        append_weight(text, layout->whole.weight, flame->profile);
+    }
+    append_samples(text, drawn.samples);
     if (flame->focus)
         g_string_append_printf(text, " · %s %s", flame->reverse ? "callers of" : "within", flame->focus);
     else if (flame->reverse)

@@ -83,6 +83,9 @@ TEST(focus_shows_callees_and_with_reverse_callers) {
                       "0all=3 1f=3 2a=1 3main=1 2f=2 3b=2 4main=2");
     assert_new_string(outline((Flame){.profile = profile, .reverse = true}),
                       "0all=7 1f=2 2f=2 3b=2 4main=2 1x=5 2f=1 3a=1 4main=1 2main=4");
+    g_autoptr(xmlDoc) svg = draw((Flame){.profile = profile, .focus = "f"}, FLAME_IN_PAGE);
+    assert_new_string(query(svg, "substring-after(//*[@class='flame-bar'], ' · ')"),
+                      "3\u00A0ms of 7\u00A0ms · 3 samples · within f");
 }
 
 TEST(a_comparison_shows_what_grew_shrank_and_vanished) {
