@@ -89,14 +89,33 @@ const Option *kind_option(const Kind *kind, size_t index) {
     return option ? option : within(common_options, &index);
 }
 
+/* What people write from habit, where the nearest spelling would mislead. */
+static const char *advice_on(const char *name) {
+    static const struct {
+        const char *pattern, *advice;
+    } habits[] = {
+        {"^(warning|message)$", "; remove it, and use output=false to hide what a block prints"},
+        {"^(cache|freeze)$", "; remove it, since render and run --changed keep measurements"},
+        {"^(fig-)?(width|height)$", "; remove it, since figures fit the page"},
+        {"^(caption|title)$", "; a caption is fig-cap or tbl-cap"},
+        {"^results$", "; use output=false to hide them"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(habits); i++)
+        if (g_regex_match_simple(habits[i].pattern, name, G_REGEX_RAW, 0))
+            return habits[i].advice;
+    return NULL;
+}
+
 const Option *kind_find_option(const Kind *kind, const char *name, GError **error) {
     const Option *option;
     for (size_t i = 0; (option = kind_option(kind, i)); i++)
         if (g_str_equal(name, option->name))
             return option;
+    if (!error)
+        return NULL;
     g_auto(Suggester) names = suggester_for(name);
     for (size_t i = 0; (option = kind_option(kind, i)); i++)
         suggester_offer(&names, option->name);
-    fail(error, "%s has no option \"%s\"%s", kind->name, name, suggester_hint(&names));
+    fail(error, "%s has no option \"%s\"%s", kind->name, name, advice_on(name) ?: suggester_hint(&names));
     return NULL;
 }
