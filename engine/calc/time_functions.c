@@ -58,7 +58,9 @@ static Value *call_window(const Call *call, GError **error) {
     if (missing)
         return unavailable_like(missing, NULL);
     if (to->instant_s < from->instant_s) {
-        fail(error, "this window ends before it begins");
+        g_autofree char *start = format_value(from), *end = format_value(to);
+        fail(error, "this window ends before it begins: it is from %s to %s; check the times and their zones",
+             start, end);
         return NULL;
     }
     if (source->open)
