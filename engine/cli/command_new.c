@@ -101,4 +101,7 @@ const Subcommand command_new = {.name = "new",
                                 .fewest = 2,
                                 .most = 2,
                                 .summary = "Start a lab, report or postmortem, or copy a chapter of the book",
+                                .details =
+                                    "KIND is lab, report, postmortem, or a chapter's number or name, as in:\n"
+                                    "  perfnote new 3 locks.md\n",
                                 .perform = perform};

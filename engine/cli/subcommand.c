@@ -47,6 +47,7 @@ static GOptionContext *parser_of(const Subcommand *subcommand) {
     g_set_prgname(name);
     GOptionContext *parser = g_option_context_new(subcommand->operands);
     g_option_context_set_summary(parser, subcommand->summary);
+    g_option_context_set_description(parser, subcommand->details);
     for (size_t i = 0; i < MOST_FLAG_GROUPS && subcommand->flags[i]; i++)
         g_option_context_add_main_entries(parser, subcommand->flags[i], NULL);
     return parser;

@@ -11,6 +11,7 @@ typedef struct {
     const char *operands; /* as the usage line shows them */
     int fewest, most;     /* operands */
     const char *summary;
+    const char *details; /* what ends its help, or NULL */
     const GOptionEntry *flags[MOST_FLAG_GROUPS];
     /* Called once the flags are stored. OPERANDS ends with NULL. */
     Status (*perform)(char **operands);
