@@ -76,6 +76,14 @@ static void append_numbered(GString *html, Page *page, const Block *block, const
     }
 }
 
+/* Without results above it, nothing else may say what a warning is about. */
+static void append_warning(GString *html, const Outcome *outcome, const Exhibit *exhibit) {
+    g_string_append(html, "<p class=\"notice doubt\"><b>Take care");
+    if (outcome->block->name && !option_is_true(outcome->options, "output"))
+        markup_printf(html, " with <code>%s</code>", outcome->block->name);
+    markup_printf(html, ".</b> %s</p>\n", exhibit->text);
+}
+
 static void append_shown(GString *html, Page *page, const Outcome *outcome, const Shown *shown, bool first) {
     const Exhibit *exhibit = shown->exhibit;
     if (shown->number)
@@ -87,7 +95,7 @@ static void append_shown(GString *html, Page *page, const Outcome *outcome, cons
     else if (exhibit->type == EXHIBIT_NOTE)
         markup_printf(html, "<p class=\"method\">%s</p>\n", exhibit->text);
     else if (exhibit->type == EXHIBIT_WARNING)
-        markup_printf(html, "<p class=\"notice doubt\"><b>Take care.</b> %s</p>\n", exhibit->text);
+        append_warning(html, outcome, exhibit);
     else
         append_code(html, outcome, exhibit, first);
 }
