@@ -87,8 +87,11 @@ char *mask_apply(const Mask *mask, const char *text) {
     g_autofree char *masked = g_strdup(text);
     for (size_t i = 0; i < mask->rules->len; i++) {
         const Rule *rule = &g_array_index(mask->rules, Rule, i);
+        if (!strstr(masked, rule->secret))
+            continue;
         g_autofree char *before = g_steal_pointer(&masked);
         masked = replace(before, rule->secret, rule->replacement, false);
     }
-    return mask->home[1] ? replace(masked, mask->home, "~", true) : g_steal_pointer(&masked);
+    return mask->home[1] && strstr(masked, mask->home) ? replace(masked, mask->home, "~", true)
+                                                       : g_steal_pointer(&masked);
 }

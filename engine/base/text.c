@@ -23,8 +23,14 @@ static size_t append_character(GString *text, const char *bytes, size_t length) 
 
 char *text_clean(const char *bytes, gssize length) {
     size_t size = length < 0 ? strlen(bytes) : (size_t)length;
-    GString *text = g_string_sized_new(size);
-    for (size_t at = 0; at < size;)
+    size_t at = 0;
+    while (at < size && bytes[at] >= ' ' && bytes[at] <= '~')
+        at++;
+    /* A GString takes 128 bytes at least, and a table may hold a million short words. */
+    if (at == size)
+        return g_strndup(size ? bytes : "", size);
+    GString *text = g_string_new_len(bytes, (gssize)at);
+    while (at < size)
         at += append_character(text, bytes + at, size - at);
     return g_string_free(text, FALSE);
 }

@@ -264,8 +264,7 @@ static Column *get_column(const json_t *object, Archive *archive, GError **error
     if (!numbers)
         return NULL;
     if (!items->length && items->numbers) {
-        for (size_t row = 0; row < length; row++)
-            column_add_number(items, numbers[row]);
+        memcpy(column_extend(items, length), numbers, length * sizeof *numbers);
         return g_steal_pointer(&items);
     }
     g_autofree guint32 *indexes = g_new(guint32, length);

@@ -1,6 +1,7 @@
 #include "readers/cell.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <string.h>
 
 enum { LONGEST_NUMERAL = 64, EXACT_DIGITS = 15 };
@@ -24,33 +25,40 @@ static size_t space_at(const char *text) {
 static size_t group_at(const char *text, char separator) {
     if (!*text)
         return 0;
-    size_t length = *text == separator || *text == '\'' ? 1
-                    : g_str_has_prefix(text, "’")       ? 3
-                                                        : space_at(text);
+    size_t length = *text == separator || *text == '\'' ? 1 : strncmp(text, "’", 3) == 0 ? 3 : space_at(text);
     return length && strspn(text + length, "0123456789") == 3 ? length : 0;
 }
 
 typedef struct {
-    char text[LONGEST_NUMERAL + 1]; /* without separators, as strtod takes it */
-    size_t length, digits;
-    double whole; /* all its digits as an integer */
+    size_t digits;
+    uint64_t whole; /* all its digits as an integer, while they are few */
 } Numeral;
 
-static size_t take_digits(Numeral *numeral, const char **text) {
+static inline size_t take_digits(Numeral *numeral, const char **text) {
     size_t count = 0;
-    for (; g_ascii_isdigit(**text) && numeral->length < LONGEST_NUMERAL - 1; ++*text, count++) {
-        numeral->text[numeral->length++] = **text;
+    for (; g_ascii_isdigit(**text); ++*text, count++)
         numeral->whole = numeral->whole * 10 + (**text - '0');
-    }
     numeral->digits += count;
     return count;
 }
 
+/* The first COUNT digits in TEXT, as an integer, times ten to the EXPONENT. */
+static double scale_digits(const char *text, size_t count, int exponent) {
+    char plain[LONGEST_NUMERAL + sizeof "e-99999"];
+    for (size_t length = 0; length < count; text++)
+        if (g_ascii_isdigit(*text))
+            plain[length++] = *text;
+    g_snprintf(plain + count, sizeof plain - count, "e%d", exponent);
+    return g_ascii_strtod(plain, NULL);
+}
+
 static int take_exponent(const char **text) {
     const char *e = *text;
-    if (g_ascii_tolower(*e) != 'e' || !g_ascii_isdigit(e[1 + (e[1] == '-' || e[1] == '+')]))
+    if ((*e != 'e' && *e != 'E') || !g_ascii_isdigit(e[1 + (e[1] == '-' || e[1] == '+')]))
         return 0;
-    gint64 exponent = g_ascii_strtoll(e + 1, (char **)text, 10);
+    char *end;
+    gint64 exponent = g_ascii_strtoll(e + 1, &end, 10);
+    *text = end;
     return (int)CLAMP(exponent, -9999, 9999);
 }
 
@@ -59,6 +67,7 @@ static double parse_numeral(const char *text, char mark, const char **end) {
     static const double powers[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
     Numeral numeral = {0};
+    const char *start = text;
     bool may_group = *text != '0';
     size_t leading = take_digits(&numeral, &text), decimals = 0;
     for (size_t gap;
@@ -68,22 +77,20 @@ static double parse_numeral(const char *text, char mark, const char **end) {
     }
     if (*text == mark) {
         text++;
-        numeral.text[numeral.length++] = '.';
         decimals = take_digits(&numeral, &text);
     }
     int exponent = take_exponent(&text);
     *end = text;
-    if (!numeral.digits || g_ascii_isdigit(*text) || *text == '.' || *text == ',')
+    if (!numeral.digits || numeral.digits >= LONGEST_NUMERAL || *text == '.' || *text == ',')
         return NAN;
     /* Both operands are exact, so the quotient is rounded as strtod would round it (Clinger, 1990). */
     if (!exponent && numeral.digits <= EXACT_DIGITS)
-        return numeral.whole / powers[decimals];
-    g_autofree char *full = g_strdup_printf("%se%d", numeral.text, exponent);
-    return g_ascii_strtod(full, NULL);
+        return (double)numeral.whole / powers[decimals];
+    return scale_digits(start, numeral.digits, exponent - (int)decimals);
 }
 
 static bool parse_number(const char *text, Cell *cell) {
-    size_t minus = *text == '-' ? 1 : g_str_has_prefix(text, "−") ? 3 : 0;
+    size_t minus = *text == '-' ? 1 : strncmp(text, "−", 3) == 0 ? 3 : 0;
     text += minus ?: *text == '+';
     for (int convention = 0; convention < CONVENTIONS; convention++) {
         const char *end;

@@ -75,8 +75,9 @@ static Column *number_column(const Survey *survey, const GArray *all, const Valu
         return NULL;
     Column *column =
         column_new(instants ? COLUMN_INSTANTS : COLUMN_NUMBERS, instants ? UNIT_NONE : survey->unit);
-    for (size_t row = 0; row < survey->sheet->lines->len; row++)
-        column_add_number(column, survey->under[convention][row]);
+    size_t rows = survey->sheet->lines->len;
+    if (rows)
+        memcpy(column_extend(column, rows), survey->under[convention], rows * sizeof(double));
     return column;
 }
 
@@ -102,13 +103,16 @@ static Column *text_column(const Survey *survey) {
     return column;
 }
 
-static char *distinct_name(const Table *table, const char *heading) {
-    g_autofree char *stem = heading_parse(heading, &(WrittenUnit){0}, NULL);
+/* COUNTS has the last number that each stem was given. */
+static char *distinct_name(const Table *table, const char *heading, GHashTable *counts) {
+    char *stem = heading_parse(heading, &(WrittenUnit){0}, NULL);
     char *name = *stem ? g_strdup(stem) : g_strdup_printf("column_%zu", table_width(table) + 1);
-    for (size_t count = 2; table_find(table, name, NULL); count++) {
+    size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, stem)) ?: 1;
+    while (table_find(table, name, NULL)) {
         g_free(name);
-        name = g_strdup_printf("%s_%zu", stem, count);
+        name = g_strdup_printf("%s_%zu", stem, ++count);
     }
+    g_hash_table_insert(counts, stem, GSIZE_TO_POINTER(count));
     return name;
 }
 
@@ -129,9 +133,10 @@ Value *sheet_to_table(const Sheet *sheet, const Value *options, GError **error) 
     g_autoptr(Table) table = table_new();
     g_autoptr(GArray) surveys = g_array_new(FALSE, FALSE, sizeof(Survey));
     g_array_set_clear_func(surveys, (GDestroyNotify)survey_clear);
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < sheet->columns->len; i++) {
         const SheetColumn *source = sheet->columns->pdata[i];
-        Survey survey = {sheet, source, .name = distinct_name(table, source->heading)};
+        Survey survey = {sheet, source, .name = distinct_name(table, source->heading, counts)};
         g_array_append_val(surveys, survey);
         table_set(table, survey.name, column_new(COLUMN_CELLS, UNIT_NONE));
     }

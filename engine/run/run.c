@@ -26,7 +26,7 @@ typedef struct {
     GPtrArray *unfinished; /* the outcomes above that executed and are not done, or may yet fail */
     GHashTable *ready;     /* from a block to its result, if it executed with one above it */
     size_t looked_at;      /* how many outcomes were considered for that list */
-    bool rests_on_values;  /* some block of the notebook does */
+    size_t resting_below;  /* how many of the blocks still to come rest on values */
 } Run;
 
 /* A block that outlasts its turn may have failed since its outcome was settled. */
@@ -101,9 +101,9 @@ static void learn_secrets(Run *run) {
 }
 
 /* A kind that rests on values must see them as the record will hold them, or else it would be stale as soon
- * as it was stored. Copying a table is dear, so it is done only for a notebook that has such a kind. */
+ * as it was stored. Copying a table is dear, so it is done only above a block of such a kind. */
 static void mask_table(Run *run, Result *result) {
-    if (!run->rests_on_values || !result->value || result->value->type != VALUE_TABLE)
+    if (!run->resting_below || !result->value || result->value->type != VALUE_TABLE)
         return;
     g_autoptr(Archive) files = archive_new();
     g_autoptr(json_t) json = value_to_json(result->value, files, run->mask);
@@ -206,6 +206,7 @@ static Result *executed_result(const Evaluation *evaluation, const Outcome *outc
     g_autofree char *remark = NULL;
     Result *result = kept_result(run, evaluation, outcome, &remark) ?: new_result(run, evaluation, outcome);
     learn_secrets(run);
+    run->resting_below -= block->kind->rests_on != NULL;
     mask_table(run, result);
     /* The record masks all that it holds, but this is also shown at once. */
     g_autofree char *unmasked = result->output;
@@ -243,7 +244,7 @@ static void execute_all(Run *run) {
     run->execution.shell = shell;
     run->execution.gnuplot = gnuplot;
     for (size_t i = 0; i < request->plan->blocks->len; i++)
-        run->rests_on_values |= plan_block(request->plan, i)->kind->rests_on != NULL;
+        run->resting_below += plan_block(request->plan, i)->kind->rests_on != NULL;
     learn_secrets(run);
     g_autoptr(Value) params = recorded_params(run);
     g_autoptr(Evaluation) evaluation = evaluation_new(request->plan, params, executed_result, run);
