@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+enum { MOST_FIELDS_SEARCHED = 32 };
+
 static Value *value_new(Value contents) {
     return g_rc_box_dup(sizeof contents, &contents);
 }
@@ -28,6 +30,7 @@ static void value_clear(void *data) {
     } else if (value->type == VALUE_PROFILE) {
         profile_free(value->profile);
     }
+    g_clear_pointer(&value->field_indexes, g_hash_table_unref);
     g_clear_pointer(&value->fields, g_array_unref);
 }
 
@@ -97,10 +100,23 @@ static void field_clear(void *data) {
 }
 
 static Field *find_field(const Value *value, const char *name) {
+    void *index;
+    if (value && value->field_indexes)
+        return g_hash_table_lookup_extended(value->field_indexes, name, NULL, &index)
+                   ? &g_array_index(value->fields, Field, GPOINTER_TO_SIZE(index))
+                   : NULL;
     for (size_t i = 0; i < value_field_count(value); i++)
         if (g_str_equal(value_field(value, i)->name, name))
             return &g_array_index(value->fields, Field, i);
     return NULL;
+}
+
+static void index_new_fields(Value *value) {
+    size_t first = value->field_indexes ? value->fields->len - 1 : 0;
+    if (!value->field_indexes)
+        value->field_indexes = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = first; i < value->fields->len; i++)
+        g_hash_table_insert(value->field_indexes, value_field(value, i)->name, GSIZE_TO_POINTER(i));
 }
 
 void value_set(Value *value, const char *name, Value *field) {
@@ -115,6 +131,8 @@ void value_set(Value *value, const char *name, Value *field) {
         g_array_set_clear_func(value->fields, field_clear);
     }
     g_array_append_vals(value->fields, &(Field){text_clean(name, -1), field}, 1);
+    if (value->fields->len > MOST_FIELDS_SEARCHED)
+        index_new_fields(value);
 }
 
 void value_set_all(Value *value, const Value *from) {

@@ -66,7 +66,8 @@ typedef struct Value {
         Profile *profile;
     };
     GArray *fields; /* of Field, or NULL. Any value may have some: a profile's `samples`, a table's `use` */
-    bool open;      /* a stand-in that may gain columns or fields when its block runs */
+    GHashTable *field_indexes; /* by name, once there are many */
+    bool open;                 /* a stand-in that may gain columns or fields when its block runs */
 } Value;
 
 typedef struct {

@@ -12,10 +12,21 @@ typedef struct {
     size_t node;
     int line;           /* of the block that is being searched */
     const char *cursor; /* how far that search has come */
+    const char *placed; /* the last thing that was found, or NULL */
+    Place place;        /* and where it is */
 } Finder;
 
 static void add_part(Finder *finder, PartType type, Place place, const char *text, Fence *fence) {
     g_array_append_vals(finder->prose->parts, &(Part){type, finder->node, place, g_strdup(text), fence}, 1);
+}
+
+/* Within a line, columns are counted on from the last place, since one line may hold thousands of spans. */
+static Place place_of(Finder *finder, const char *at) {
+    const char *last = finder->placed;
+    bool is_further_on = last && last <= at && !memchr(last, '\n', at - last);
+    finder->placed = at;
+    return finder->place = is_further_on ? place_advance(finder->place, last, at - last)
+                                         : source_place(finder->prose->source, at);
 }
 
 /* The place SKIP bytes into the next NEEDLE. */
@@ -23,7 +34,7 @@ static Place find(Finder *finder, const char *needle, size_t skip) {
     const char *found = *needle ? strstr(finder->cursor, needle) : NULL;
     if (found)
         finder->cursor = found + strlen(needle);
-    return source_place(finder->prose->source, found ? found + skip : finder->cursor);
+    return place_of(finder, found ? found + skip : finder->cursor);
 }
 
 static void find_span(Finder *finder, const char *literal) {
