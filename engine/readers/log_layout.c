@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "model/value_json.h"
+#include "readers/flat_json.h"
 #include "readers/heading.h"
 #include "readers/slice.h"
 
@@ -164,9 +165,14 @@ static Slice hold(const json_t *json, GStringChunk *held) {
     return text ? (Slice){g_string_chunk_insert(held, text), strlen(text)} : (Slice){0};
 }
 
-/* What is nested is named by its path, as in any JSON table. Most keys are names already. */
+/* Most keys are. Something other than a letter, digit or underscore follows KEY. */
+static bool is_name(Slice key) {
+    return g_ascii_islower(*key.start) && strspn(key.start, G_CSET_a_2_z "_0123456789") == key.length;
+}
+
+/* What is nested is named by its path, as in any JSON table. */
 static char *member_name(const char *path, const char *key) {
-    if (!*path && g_ascii_islower(*key) && !key[strspn(key, G_CSET_a_2_z "_0123456789")])
+    if (!*path && is_name((Slice){(char *)key, strlen(key)}))
         return g_strdup(key);
     g_autofree char *words = g_strconcat(path, " ", key, NULL);
     return heading_name(words);
@@ -195,10 +201,31 @@ static bool cut_json(const LogSchema *schema, Slice text, LogLine *line, GString
     return json_is_object(json);
 }
 
+static LogField field_of_key(const LogSchema *schema, Slice key) {
+    if (is_name(key))
+        return log_schema_find(schema, key);
+    g_autofree char *written = g_strndup(key.start, key.length);
+    g_autofree char *name = member_name("", written);
+    return log_schema_find(schema, (Slice){name, strlen(name)});
+}
+
+static bool cut_flat_json(const LogSchema *schema, Slice text, LogLine *line) {
+    FlatMember members[FLAT_JSON_MOST_MEMBERS];
+    size_t count = flat_json_cut(text, members);
+    for (size_t i = 0; i < count; i++) {
+        LogField field = field_of_key(schema, members[i].key);
+        if (field != LOG_IGNORED && !line->fields[field].start)
+            line->fields[field] = members[i].value;
+    }
+    return count > 0;
+}
+
 bool log_layout_cut(const LogLayout *layout, Slice text, LogLine *line) {
     memset(line->fields, 0, layout->schema->count * sizeof *line->fields);
     line->fields[LOG_REQUEST] = (Slice){0};
-    return layout->format ? cut_text(layout, text, line) : cut_json(layout->schema, text, line, NULL);
+    if (layout->format)
+        return cut_text(layout, text, line);
+    return cut_flat_json(layout->schema, text, line) || cut_json(layout->schema, text, line, NULL);
 }
 
 /* The first line may have lost its start to `tail -c`. An array is no log. */
