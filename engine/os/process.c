@@ -96,13 +96,14 @@ static int spawn_launcher(pid_t *pid, char **argv, const Command *command, int s
     return result;
 }
 
+/* Ends the watch, so that the idle launchers of a long sweep are not polled at every run. */
 static bool receive_report(void *data) {
     Process *process = data;
     bool alive = recv(process->socket, &process->report, sizeof process->report, 0) == sizeof process->report;
     if (!alive)
         process->report = (LauncherReport){.wait_status = SIGKILL};
     process->ended = true;
-    return alive;
+    return false;
 }
 
 Process *process_new(const Command *command, GError **error) {
@@ -146,7 +147,6 @@ Process *process_new(const Command *command, GError **error) {
         fail_errno(error, "cannot pin %s to its processors", command->argv[0]);
         return NULL;
     }
-    process->watch = watch_new(process->socket, receive_report, process);
     return g_steal_pointer(&process);
 }
 
@@ -170,6 +170,9 @@ static bool ask_launcher(const Process *process, char request) {
 static void start(Process *process, char request) {
     process->ended = !ask_launcher(process, request);
     process->report = (LauncherReport){.start_errno = process->ended ? errno : 0};
+    g_clear_pointer(&process->watch, watch_free);
+    if (!process->ended)
+        process->watch = watch_new(process->socket, receive_report, process);
 }
 
 void process_start(Process *process) {
