@@ -118,7 +118,7 @@ static Value *read_bpftrace(Input *input, const Value *options, GError **error) 
 }
 
 static bool recognise_bpftrace(const char *head) {
-    return text_matches("^@\\w*\\[.*\\n[ \\t]+\\S", head);
+    return strchr(head, '@') && text_matches("^@\\w*\\[.*\\n[ \\t]+\\S", head);
 }
 
 /* BCC: kernel frames, perhaps "--", user frames, "-   name (pid)" or "name [pid]", and the number. */

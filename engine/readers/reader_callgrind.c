@@ -162,7 +162,8 @@ static Value *costs_table(Costs *costs) {
 }
 
 static bool is_file(const char *head) {
-    return g_regex_match_simple("^events: [^\\n]+\\n.*^fn=", head,
+    return strstr(head, "events: ") &&
+           g_regex_match_simple("^events: [^\\n]+\\n.*^fn=", head,
                                 G_REGEX_MULTILINE | G_REGEX_DOTALL | G_REGEX_RAW, 0);
 }
 

@@ -107,7 +107,8 @@ static Value *read_histograms(Input *input, const Value *options, GError **error
 }
 
 static bool recognise_histograms(const char *head) {
-    return text_matches(BPFTRACE_BIN "|" BCC_HEADING, head);
+    return (strstr(head, " |") || strstr(head, " distribution")) &&
+           text_matches(BPFTRACE_BIN "|" BCC_HEADING, head);
 }
 
 const Reader reader_histogram = {"histogram",

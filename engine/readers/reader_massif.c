@@ -45,7 +45,8 @@ static void massif_clear(Massif *massif) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Massif, massif_clear)
 
 static bool recognise(const char *head) {
-    return g_regex_match_simple("^desc: .*^cmd: .*^time_unit: ", head,
+    return strstr(head, "time_unit: ") &&
+           g_regex_match_simple("^desc: .*^cmd: .*^time_unit: ", head,
                                 G_REGEX_MULTILINE | G_REGEX_DOTALL | G_REGEX_RAW | G_REGEX_ANCHORED, 0);
 }
 

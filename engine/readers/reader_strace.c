@@ -39,7 +39,7 @@ static void tally_clear(Tally *tally) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)
 
 static bool recognise_strace(const char *head) {
-    return text_matches("^(?=.*\\bsyscall\\b).*\\bcalls\\b.*\n-+ -", head);
+    return strstr(head, "syscall") && text_matches("^(?=.*\\bsyscall\\b).*\\bcalls\\b.*\n-+ -", head);
 }
 
 static bool recognise_ltrace(const char *head) {

@@ -230,7 +230,8 @@ static Value *gather(const Sysstat *sysstat, size_t topic, GError **error) {
 }
 
 static bool recognise_iostat(const char *head) {
-    return text_matches("^avg-cpu: +%user|^Device:? +(tps|r/s|rrqm/s) |^ +(tps|r/s) .* Device$", head);
+    return (strstr(head, "avg-cpu") || strstr(head, "Device")) &&
+           text_matches("^avg-cpu: +%user|^Device:? +(tps|r/s|rrqm/s) |^ +(tps|r/s) .* Device$", head);
 }
 
 static Value *read_sysstat(Input *input, const Value *options, GError **error) {
@@ -268,15 +269,18 @@ static Value *read_sysstat(Input *input, const Value *options, GError **error) {
 #define TIME_OF_DAY "^\\d\\d[:.]\\d\\d[:.]\\d\\d( [AaPp][Mm])? +"
 
 static bool recognise_pidstat(const char *head) {
-    return text_matches("(" TIME_OF_DAY "|^# +Time +)((UID|USER) +)?(PID|TGID) .* Command$", head);
+    return strstr(head, " Command") &&
+           text_matches("(" TIME_OF_DAY "|^# +Time +)((UID|USER) +)?(PID|TGID) .* Command$", head);
 }
 
 static bool recognise_mpstat(const char *head) {
-    return text_matches(TIME_OF_DAY "CPU +(%usr +%nice +%sys +%iowait +%irq|intr/s)", head);
+    return strstr(head, "CPU ") &&
+           text_matches(TIME_OF_DAY "CPU +(%usr +%nice +%sys +%iowait +%irq|intr/s)", head);
 }
 
 static bool recognise_sar(const char *head) {
-    return text_matches("^Linux \\S+ \\(.*\\)\\s+\\d", head) && text_matches(TIME_OF_DAY "\\S", head);
+    return strstr(head, "Linux ") && text_matches("^Linux \\S+ \\(.*\\)\\s+\\d", head) &&
+           text_matches(TIME_OF_DAY "\\S", head);
 }
 
 static const Plot plots[] = {

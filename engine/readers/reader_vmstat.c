@@ -84,7 +84,7 @@ static Value *read_vmstat(Input *input, const Value *options, GError **error) {
 }
 
 static bool recognise_vmstat(const char *head) {
-    return text_matches("^ *r +b +swpd +free ", head);
+    return strstr(head, " swpd ") && text_matches("^ *r +b +swpd +free ", head);
 }
 
 static const Plot plots[] = {

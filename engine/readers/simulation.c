@@ -54,7 +54,7 @@ void simulation_derive(Value *counts) {
 }
 
 bool simulation_has_summary(const char *head) {
-    return text_matches("^==\\d+== I +refs:", head);
+    return strstr(head, " refs:") && text_matches("^==\\d+== I +refs:", head);
 }
 
 /* Moves *TEXT past its next number, which has commas between its thousands. */
