@@ -81,7 +81,8 @@ void block_free(Block *block) {
     g_free(block);
 }
 
-Value *block_options(const Block *block, const Scope *scope, const Value *variables, Mistakes *mistakes) {
+Value *block_options(const Block *block, const Scope *scope, const Value *variables, const Value *first,
+                     Mistakes *mistakes) {
     g_autoptr(Scope) swept = scope_new(scope);
     for (size_t i = 0; i < value_field_count(variables); i++)
         scope_set(swept, value_field(variables, i)->name, value_ref(value_field(variables, i)->value));
@@ -92,7 +93,12 @@ Value *block_options(const Block *block, const Scope *scope, const Value *variab
         if (!setting && option->required)
             mistakes_add(mistakes, block->fence->place, "%s needs the option %s: %s", block->kind->name,
                          option->name, option->summary);
-        option_store(options, option, setting, option->unswept || option->showing ? scope : swept, mistakes);
+        bool is_fixed = option->unswept || option->showing;
+        const Value *known = is_fixed ? value_get(first, option->name) : NULL;
+        if (known)
+            value_set(options, option->name, value_ref(known));
+        else
+            option_store(options, option, setting, is_fixed ? scope : swept, mistakes);
     }
     return options;
 }

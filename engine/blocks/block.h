@@ -22,8 +22,10 @@ Block *block_new(Fence *fence, const Setting *defaults, const char *root, Mistak
 void block_free(Block *block);
 
 /* A record of its options, with fallbacks put in. Those that are wrong are left out and added to MISTAKES.
- * VARIABLES is a record of the swept ones. */
-Value *block_options(const Block *block, const Scope *scope, const Value *variables, Mistakes *mistakes);
+ * VARIABLES is a record of the swept ones. Options that cannot depend on them are taken from FIRST, the
+ * options of an earlier point of the sweep, unless that is NULL. */
+Value *block_options(const Block *block, const Scope *scope, const Value *variables, const Value *first,
+                     Mistakes *mistakes);
 /* Where the option NAME was given, or else the block's header. */
 Place block_option_place(const Block *block, const char *name);
 /* The place of LINE of its body, counted from 1; of its header for 0. */

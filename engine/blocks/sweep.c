@@ -159,7 +159,8 @@ GArray *sweep_points(const Block *block, const Scope *scope, Mistakes *mistakes)
     bool known = sweep && sweep->type == VALUE_RECORD;
     for (size_t i = 0; i < (known ? count_points(sweep) : 1); i++) {
         Point point = {.variables = known ? variables_at(sweep, i) : unknown_variables(setting)};
-        point.options = block_options(block, scope, point.variables, mistakes);
+        point.options =
+            block_options(block, scope, point.variables, i ? point_at(points, 0)->options : NULL, mistakes);
         g_array_append_val(points, point);
     }
     return points;
