@@ -7,8 +7,8 @@
 #include "cli/subcommand.h"
 #include "os/file.h"
 #include "os/loop.h"
+#include "preview/background_run.h"
 #include "preview/code_state.h"
-#include "preview/rerun.h"
 #include "preview/server.h"
 #include "preview/watcher.h"
 #include "run/keeping.h"
@@ -27,11 +27,11 @@ static struct {
     Server *server;
     Watcher *watcher;
     bool saved;
-    bool is_behind; /* the newest save gave no page */
-    Rerun *run;     /* or NULL */
-    char *progress; /* the run's last line about a block */
-    char *code;     /* the code_state at the last rendering */
-    int restarts;   /* since the last time that nothing was running */
+    bool is_behind;     /* the newest save gave no page */
+    BackgroundRun *run; /* or NULL */
+    char *progress;     /* the run's last line about a block */
+    char *code;         /* the code_state at the last rendering */
+    int restarts;       /* since the last time that nothing was running */
 } preview;
 
 static void name_own_files(void) {
@@ -77,7 +77,7 @@ static bool start_run(GError **error) {
     pass_on(builder, "--", preview.path);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     g_clear_pointer(&preview.progress, g_free);
-    preview.run = rerun_start(arguments, hear, error);
+    preview.run = background_run_start(arguments, hear, error);
     return preview.run != NULL;
 }
 
@@ -90,7 +90,7 @@ static bool steer_run(const Job *job, const char *last_words, GError **error) {
     if (preview.run && !changed)
         return true;
     preview.restarts = preview.run || last_words ? preview.restarts + 1 : 0;
-    g_clear_pointer(&preview.run, rerun_free);
+    g_clear_pointer(&preview.run, background_run_free);
     if (last_words && stale && !changed)
         return fail(error, "the run left blocks stale:\n%s", last_words);
     if (!stale && (last_words || !changed || nothing_changed(job->evaluation)))
@@ -144,7 +144,7 @@ static void refresh(const char *last_words) {
 }
 
 static bool run_has_ended(void) {
-    return preview.run && *rerun_ended(preview.run);
+    return preview.run && *background_run_ended(preview.run);
 }
 
 static Status follow_saves(void) {
@@ -154,8 +154,8 @@ static Status follow_saves(void) {
             return STATUS_PROBLEM;
         }
         if (run_has_ended()) {
-            g_autofree char *last_words = g_strdup(rerun_last_words(preview.run));
-            g_clear_pointer(&preview.run, rerun_free);
+            g_autofree char *last_words = g_strdup(background_run_last_words(preview.run));
+            g_clear_pointer(&preview.run, background_run_free);
             refresh(last_words);
         } else if (preview.saved) {
             refresh(NULL);
@@ -187,7 +187,7 @@ static Status perform(char **operands) {
     say("executing %s whenever its code changes, as run does; Ctrl-C stops", preview.path);
     printf("http://127.0.0.1:%d/\n", server_port(server));
     Status status = follow_saves();
-    g_clear_pointer(&preview.run, rerun_free);
+    g_clear_pointer(&preview.run, background_run_free);
     return status;
 }
 

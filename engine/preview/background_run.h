@@ -3,15 +3,15 @@
 
 #include "base/error.h"
 
-typedef struct Rerun Rerun;
+typedef struct BackgroundRun BackgroundRun;
 
 /* Runs this program with ARGUMENTS, and calls HEAR during a loop_wait with each line of its standard error.
  */
-Rerun *rerun_start(char *const *arguments, void (*hear)(const char *line), GError **error);
+BackgroundRun *background_run_start(char *const *arguments, void (*hear)(const char *line), GError **error);
 /* Kills all that it has started. */
-void rerun_free(Rerun *rerun);
+void background_run_free(BackgroundRun *run);
 
 /* Becomes true, during a loop_wait, once the run has ended and all its lines are heard. */
-const bool *rerun_ended(const Rerun *rerun);
+const bool *background_run_ended(const BackgroundRun *run);
 /* Its last lines. Borrowed. */
-const char *rerun_last_words(const Rerun *rerun);
+const char *background_run_last_words(const BackgroundRun *run);
