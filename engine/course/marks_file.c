@@ -2,7 +2,7 @@
 
 #include "model/export.h"
 #include "os/file.h"
-#include "readers/fields.h"
+#include "readers/csv_fields.h"
 
 #include <math.h>
 

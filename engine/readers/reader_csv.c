@@ -2,8 +2,8 @@
  * most of them are as wide as a row of headings is the file's. Lines above the headings are a title. */
 #include "model/table.h"
 #include "readers/cell.h"
+#include "readers/csv_fields.h"
 #include "readers/csv_sheet.h"
-#include "readers/fields.h"
 #include "readers/reader.h"
 
 #include <math.h>

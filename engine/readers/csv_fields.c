@@ -1,4 +1,4 @@
-#include "readers/fields.h"
+#include "readers/csv_fields.h"
 
 void fields_init(Fields *fields, char separator) {
     *fields = (Fields){.text = g_string_new(NULL)};
