@@ -46,7 +46,7 @@ static void hide(GPtrArray *hidden, const char *folder) {
 
 /* A course may be kept under /usr/src, and the book is installed with its solutions. */
 static char **hidden_folders(const RerunRequest *request) {
-    g_autofree char *book = helper_path("../../share/perfnote");
+    g_autofree char *book = shared_path("");
     const char *const folders[] = {
         request->plan->root,   request->plan->notebook->folder, request->state_folder, g_get_home_dir(), book,
         "/usr/share/perfnote", "/usr/local/share/perfnote"};
