@@ -58,7 +58,8 @@ lint-all: lint-c lint-js lint-sh
 $(OUT)/lint/%.tidy: %.c .clang-tidy
 	@mkdir -p $(@D)
 	@$(CC) $(DIALECT) $(INCLUDES) -MM -MP -MT $@ -MF $@.d $<
-	@clang-tidy --quiet $< -- $(DIALECT) $(INCLUDES) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet --checks='clang-diagnostic-*' $< -- $(DIALECT) $(INCLUDES) \
+	    $(if $(filter engine/%,$<),$(WARNINGS),-w) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
 lint-c: $(patsubst %.c,$(OUT)/lint/%.tidy,$(filter %.c,$(C_FILES)))
