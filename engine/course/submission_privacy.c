@@ -117,7 +117,8 @@ Result *submission_public_result(const Submission *submission, const Outcome *ou
     /* With `from_beside`, data that stays behind would count as new on its author's machine. */
     for (size_t i = 0; included && i < value_field_count(whole->details); i++) {
         const Field *detail = value_field(whole->details, i);
-        if (!g_str_equal(detail->name, "from_beside"))
+        bool quotes_output = g_str_equal(detail->name, "first_unreadable");
+        if (!g_str_equal(detail->name, "from_beside") && (shows_output || !quotes_output))
             value_set(result->details, detail->name, value_ref(detail->value));
     }
     return result;

@@ -85,6 +85,7 @@ test("hidden output stays behind, unless the page cites it", () => {
   const sandbox = submitted(
     block("sh a include=false", "echo leak$((1+1))") +
       block("sh output=false runs=2", "echo leak$((1+2))") +
+      block("sh output=false format=folded", "echo 'a;b 3'; echo 'a;c 3'; echo leak$((2+3)) unread") +
       block("sh c include=false", "echo cited$((1+3))") +
       "`{calc} c.stdout` in `{calc} a.wall`\n",
   );
