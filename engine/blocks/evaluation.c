@@ -4,6 +4,7 @@
 #include "blocks/front_matter.h"
 #include "blocks/link_site.h"
 #include "blocks/placement.h"
+#include "blocks/skip.h"
 #include "calc/expression.h"
 #include "model/zone.h"
 #include "os/file.h"
@@ -204,7 +205,7 @@ static Value *missing_value(const Walk *walk, const Outcome *outcome) {
                              : skipped     ? CAUSE_SKIPPED
                                            : CAUSE_UNMEASURED,
                              "%s %s%s%.400s", title, verbs[outcome->state], explain ? ": " : "",
-                             explain ? outcome->message : "");
+                             explain ? skip_cause(outcome->message) : "");
 }
 
 bool name_is_free(const Scope *scope, const char *name, GError **error) {

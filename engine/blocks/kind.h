@@ -40,6 +40,8 @@ typedef struct {
     char *(*rests_on)(const Outcome *outcome, const Scope *scope);
     /* Fails if running it would take a permission that the command line has not given. May be NULL. */
     bool (*admit)(const Outcome *outcome, const Plan *plan, GError **error);
+    /* Whether BLOCK has work to do even though a block that it names was SKIPPED. May be NULL. */
+    bool (*does_without)(const Block *block, const Block *skipped);
     /* Fills in RESULT, as far as it gets. It may fail having set the state to RESULT_SKIPPED. */
     bool (*execute)(const Outcome *outcome, Execution *execution, Result *result, GError **error);
     /* Adds exhibits, whatever the outcome's state. It executes nothing, and trusts nothing in the result. */

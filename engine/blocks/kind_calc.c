@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "blocks/body_lines.h"
 #include "blocks/display.h"
+#include "blocks/skip.h"
 #include "calc/working.h"
 #include "draw/value_html.h"
 
@@ -27,8 +28,10 @@ static void show_line(const Line *line, const Scope *scope, Display *display) {
     g_string_append(html, "</div>");
     if (line->comment)
         markup_printf(html, "<p class=\"remark\">%s</p>", line->comment);
-    if (line->value->type == VALUE_UNAVAILABLE)
-        markup_printf(html, "<p class=\"remark\">Unavailable: %s</p>", line->value->unavailable.reason);
+    if (line->value->type == VALUE_UNAVAILABLE) {
+        g_autofree char *reason = skip_brief(line->value->unavailable.reason);
+        markup_printf(html, "<p class=\"remark\">Unavailable: %s</p>", reason);
+    }
     g_string_append(html, "</div>\n");
     display_add(display, EXHIBIT_MARKUP, NULL, html->str);
     if (line->value->type == VALUE_TABLE)

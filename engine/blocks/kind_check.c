@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "blocks/claim.h"
 #include "blocks/display.h"
+#include "blocks/skip.h"
 #include "calc/logic.h"
 #include "draw/highlight.h"
 #include "draw/value_html.h"
@@ -93,8 +94,9 @@ static void append_claim(GString *html, const Line *line, bool binding, const Sc
         value_append_html(html, value_field(operands, i)->value);
         g_string_append(html, "</p>");
     }
-    if (remark_on(line))
-        markup_printf(html, "<p class=\"remark\">%s</p>", remark_on(line));
+    g_autofree char *remark = remark_on(line) ? skip_brief(remark_on(line)) : NULL;
+    if (remark)
+        markup_printf(html, "<p class=\"remark\">%s</p>", remark);
     g_string_append(html, "</div></li>\n");
 }
 

@@ -80,6 +80,14 @@ static bool admit(const Outcome *outcome, const Plan *plan, GError **error) {
     return true;
 }
 
+static bool does_without(const Block *block, const Block *skipped) {
+    g_autoptr(GArray) lines = labelled_parse(block, NULL, NULL);
+    for (guint i = 0; lines && i < lines->len; i++)
+        if (g_strcmp0(g_array_index(lines, Labelled, i).text, skipped->name) == 0)
+            return true;
+    return false;
+}
+
 /* A trial's orders, and what its counted runs come to. */
 typedef struct {
     LoadOrder order;
@@ -133,9 +141,33 @@ static bool prepare(const Loading *loading, const Trial *trial, Job *job, GError
                              .head = g_str_equal(request.method, "HEAD")};
     g_strlcpy(job->order.host, target->host, sizeof job->order.host);
     job->service = load_target_service(trial->line->text, loading->execution->plan);
-    job->latencies = g_new0(Histogram, 1);
     job->generator = load_prepare(loading->load, placement_command(trial->placement), error);
     return job->generator;
+}
+
+/* A trial that lacks its service or an option is skipped alone. The block is skipped only if all are. */
+static bool prepare_all(const Loading *loading, Trials *trials, GError **error) {
+    bool any = false;
+    for (size_t i = 0; i < trials_count(trials); i++) {
+        Trial *trial = trials_at(trials, i);
+        Job *job = &g_array_index(loading->jobs, Job, i);
+        g_autoptr(GError) lack = NULL;
+        job->latencies = g_new0(Histogram, 1);
+        if (prepare(loading, trial, job, &lack)) {
+            trials_attach(trials, trial, process_launcher(job->generator));
+            any = true;
+        } else if (loading->result->state == RESULT_SKIPPED) {
+            trial->skipped = g_strdup(lack->message);
+            loading->result->state = RESULT_DONE;
+            loading->result->line = 0;
+        } else {
+            g_propagate_error(error, g_steal_pointer(&lack));
+            return false;
+        }
+    }
+    if (!any)
+        loading->result->state = RESULT_SKIPPED;
+    return any || fail(error, "%s", trials_at(trials, 0)->skipped);
 }
 
 /* What the job's service has used since its CPU time was BEFORE_S, for each of the requests. */
@@ -220,12 +252,8 @@ static bool execute(const Outcome *outcome, Execution *execution, Result *result
     g_array_set_clear_func(jobs, job_clear);
     g_array_set_size(jobs, (guint)trials_count(trials));
     Loading loading = {load, jobs, execution, result};
-    for (size_t i = 0; i < trials_count(trials); i++) {
-        Job *job = &g_array_index(jobs, Job, i);
-        if (!prepare(&loading, trials_at(trials, i), job, error))
-            return false;
-        trials_attach(trials, trials_at(trials, i), process_launcher(job->generator));
-    }
+    if (!prepare_all(&loading, trials, error))
+        return false;
     double began_s = clock_date_s();
     if (!trials_run(trials, &(TrialMethod){run_once, &loading, .runs = 1}, error))
         return false;
@@ -244,5 +272,6 @@ const Kind kind_load = {
     .options = {options, trial_options, placement_options, placement_run_options, instrument_options},
     .compute = compute,
     .admit = admit,
+    .does_without = does_without,
     .execute = execute,
     .present = load_present};

@@ -1,6 +1,7 @@
 #include "blocks/load_view.h"
 
 #include "base/text.h"
+#include "blocks/skip.h"
 #include "blocks/trials_view.h"
 #include "model/format.h"
 #include "model/quantity.h"
@@ -94,7 +95,7 @@ static void describe_agreement(const Row *row, GString *text) {
 }
 
 static void describe_disagreement(const Row *row, GString *text) {
-    if (!little_agrees(row))
+    if (!little_agrees(row) && !isnan(cell(row, "requests")))
         describe_little(row, text);
 }
 
@@ -142,6 +143,21 @@ static void add_remark(const Outcome *outcome, const Remark *remark, Display *di
         display_add(display, remark->type, NULL, text->str);
 }
 
+/* Each cause once, however many rows it touched. */
+static void add_skips(const Table *table, Display *display) {
+    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < table_rows(table); i++) {
+        g_autoptr(Value) cells = table_row(table, i);
+        const Value *requests = value_get(cells, "requests");
+        if (!requests || requests->type != VALUE_UNAVAILABLE)
+            continue;
+        g_autofree char *note =
+            g_strdup_printf("Some rows were skipped: %s.", skip_cause(requests->unavailable.reason));
+        if (g_hash_table_add(said, g_strdup(note)))
+            display_add(display, EXHIBIT_NOTE, NULL, note);
+    }
+}
+
 /* The latencies of a trial are neighbours, and the next trial's start where the cells that name it change. */
 static bool starts_trial(const Table *latencies, size_t row) {
     for (size_t i = 0; row && i + 2 < table_width(latencies); i++) {
@@ -153,6 +169,11 @@ static bool starts_trial(const Table *latencies, size_t row) {
     return false;
 }
 
+static bool was_run(const Table *table, size_t row) {
+    const Column *requests = table_find(table, "requests", NULL);
+    return !requests || !isnan(column_number(requests, row));
+}
+
 static void add_percentiles(const Outcome *outcome, Display *display) {
     const Value *counted = value_get(outcome->value, LOAD_LATENCIES);
     size_t trials = table_rows(outcome->value->table);
@@ -162,6 +183,8 @@ static void add_percentiles(const Outcome *outcome, Display *display) {
     Column *titles = table_set(drawn, TABLE_LABEL, column_new(COLUMN_TEXTS, UNIT_NONE));
     for (size_t row = 0, trial = 0; row < table_rows(counted->table); row++) {
         trial += starts_trial(counted->table, row) && trial + 1 < trials;
+        while (trial + 1 < trials && !was_run(outcome->value->table, trial))
+            trial++;
         g_autofree char *title = trials_row_title(outcome, outcome->value->table, trial, NULL);
         column_add_text(titles, title);
     }
@@ -185,6 +208,7 @@ bool load_present(const Outcome *outcome, Display *display, GError **error) {
     TrialsView view = {open_loop ? "p99" : "rate", outcome->points->len > 1 ? caption : NULL, quiet};
     if (!trials_present(outcome, &view, display, error))
         return false;
+    add_skips(value->table, display);
     add_percentiles(outcome, display);
     for (size_t i = 0; i < G_N_ELEMENTS(remarks); i++)
         add_remark(outcome, &remarks[i], display);

@@ -98,8 +98,8 @@ static bool add_histogram(Display *display, const Value *histogram, const char *
     g_autoptr(Table) shown = first_locks(histogram->table);
     g_autofree char *caption =
         g_strdup_printf("How long each %s lasted. A point counts those from half its time up to it.", what);
-    Chart chart = {shown,  "line",          "to",      (const char *const[]){"count", NULL},
-                   "lock", .x_label = what, .log = "x"};
+    Chart chart = {shown,  "line",          "to",       (const char *const[]){"count", NULL},
+                   "lock", .x_label = what, .log = "xy"};
     return display_chart(display, caption, &chart, error);
 }
 

@@ -57,6 +57,7 @@ Value *trial_row_new(const Trial *trial) {
 static void trial_clear(void *data) {
     Trial *trial = data;
     g_free(trial->title);
+    g_free(trial->skipped);
     g_clear_pointer(&trial->placement, placement_free);
     readings_free(trial->readings);
 }
@@ -150,7 +151,7 @@ static bool run_trial(size_t index, bool counts, void *data, GError **error) {
     Trials *trials = data;
     Trial *trial = trials_at(trials, index);
     trials->counting = counts;
-    if (!run_in_place(trials, trial, error)) {
+    if (!trial->skipped && !run_in_place(trials, trial, error)) {
         if (*trial->title)
             g_prefix_error(error, "stopped, because \"%s\" ", trial->title);
         if (trial->line)
@@ -170,11 +171,28 @@ static bool names_a_row(const Trials *trials, const char *name) {
     return false;
 }
 
+/* What was read in TRIAL's runs. One that was skipped has the fields of the first that ran, all unavailable.
+ */
+static Value *measured_new(const Trials *trials, const Trial *trial) {
+    const Trial *source = trial;
+    for (size_t i = 0; source->skipped && i < trials_count(trials); i++)
+        source = trials_at(trials, i);
+    Value *measured = value_record();
+    g_autofree char *identity = g_strdup_printf("%zu", source->index);
+    readings_store(source->readings, measured, trials->execution->origin, identity);
+    for (size_t i = 0; trial->skipped && i < value_field_count(measured); i++) {
+        const Field *field = value_field(measured, i);
+        Value *lack = field->value->type == VALUE_QUANTITY
+                          ? value_unavailable_in(field->value->quantity.unit, CAUSE_SKIPPED, trial->skipped)
+                          : value_unavailable(CAUSE_SKIPPED, "%s", trial->skipped);
+        value_set(measured, field->name, lack);
+    }
+    return measured;
+}
+
 static bool add_row(const Trials *trials, const Trial *trial, Table *table, GError **error) {
     g_autoptr(Value) row = trial_row_new(trial);
-    g_autoptr(Value) measured = value_record();
-    g_autofree char *identity = g_strdup_printf("%zu", trial->index);
-    readings_store(trial->readings, measured, trials->execution->origin, identity);
+    g_autoptr(Value) measured = measured_new(trials, trial);
     for (size_t i = 0; i < value_field_count(measured); i++) {
         const char *name = value_field(measured, i)->name;
         if (value_get(row, name) || names_a_row(trials, name))

@@ -19,7 +19,8 @@ typedef struct {
     char *title;          /* "fast, threads=4" */
     Placement *placement;
     Readings *readings;
-    pid_t judged; /* unless 0, `use` judges the processes under this launcher, and not the trial's own */
+    pid_t judged;  /* unless 0, `use` judges the processes under this launcher, and not the trial's own */
+    char *skipped; /* unless NULL, why it cannot run; its row is then unavailable. Owned */
 } Trial;
 
 typedef struct Trials Trials;

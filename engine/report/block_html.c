@@ -1,5 +1,6 @@
 /* Lays out what a block shows. */
 #include "base/text.h"
+#include "blocks/skip.h"
 #include "draw/highlight.h"
 #include "draw/value_html.h"
 #include "model/format.h"
@@ -115,9 +116,10 @@ static void append_notice(GString *html, const Outcome *outcome) {
     if (!outcome->message || !leads[outcome->state])
         return;
     bool allowed = outcome->state == OUTCOME_FAILED && option_is_true(outcome->options, "error");
+    g_autofree char *message = skip_brief(outcome->message);
     markup_printf(html, "<p class=\"notice %s\"><b>%s%s:</b> %s.</p>\n",
                   outcome->state == OUTCOME_FAILED && !allowed ? "failed" : "idle", leads[outcome->state],
-                  allowed ? ", as it may" : "", outcome->message);
+                  allowed ? ", as it may" : "", message);
 }
 
 /* When and alongside what it was measured, where the order of the page would mislead. */

@@ -30,6 +30,9 @@ static void append_citation(GString *html, Page *page, const Part *part) {
     g_autofree char *id = shown ? shown_id(shown) : NULL;
     if (shown)
         markup_printf(html, "<a href=\"#%s\">%s&nbsp;%u</a>", id, figure ? "Figure" : "Table", shown->number);
+    else if (sheet && !sheet->hidden && sheet->outcome->state == OUTCOME_SKIPPED)
+        markup_printf(html, "<a href=\"#block-%zu\">the skipped %s</a>", sheet->outcome->block->index + 1,
+                      figure ? "figure" : "table");
     else
         markup_printf(html,
                       "<span class=\"unavailable\" title=\"It is not on this page\">the %s of %s</span>",

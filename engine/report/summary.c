@@ -1,6 +1,7 @@
 /* Takes stock: what failed, which claims hold, and which questions are open. */
 #include "base/text.h"
 #include "blocks/claim.h"
+#include "blocks/skip.h"
 #include "report/page.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     size_t questions, unanswered;
     GString *rows, *open_questions; /* of the closing section */
     GString *troubles;              /* items for the top of the page */
+    GPtrArray *causes;              /* for which blocks were skipped, each once; borrowed */
 } Stock;
 
 /* Nothing of a hidden block reaches the page, not even why it failed. */
@@ -40,8 +42,17 @@ static char *what_went_wrong(Stock *stock, const Sheet *sheet) {
     return NULL;
 }
 
+static void note_cause(Stock *stock, const Sheet *sheet) {
+    if (sheet->outcome->state != OUTCOME_SKIPPED || !sheet->outcome->message || sheet->hidden)
+        return;
+    const char *cause = skip_cause(sheet->outcome->message);
+    if (!g_ptr_array_find_with_equal_func(stock->causes, cause, g_str_equal, NULL))
+        g_ptr_array_add(stock->causes, (char *)cause);
+}
+
 static void count_block(Stock *stock, const Sheet *sheet) {
     const Outcome *outcome = sheet->outcome;
+    note_cause(stock, sheet);
     g_autofree char *what = what_went_wrong(stock, sheet);
     g_autofree char *title = block_title(outcome->block);
     if (what)
@@ -122,7 +133,8 @@ static size_t sum(const size_t counts[CLAIM_VERDICTS]) {
 static void add_chips(Strip *strip, const Stock *stock) {
     size_t skipped = stock->checks[CLAIM_SKIPPED];
     size_t checks = sum(stock->checks) - skipped, held = stock->checks[CLAIM_HOLDS];
-    size_t expectations = sum(stock->expectations), agreed = stock->expectations[CLAIM_HOLDS];
+    size_t untested = stock->expectations[CLAIM_SKIPPED];
+    size_t expectations = sum(stock->expectations) - untested, agreed = stock->expectations[CLAIM_HOLDS];
     add_chip(strip, stock->failed, "bad", "%zu block%s failed", stock->failed, text_plural(stock->failed));
     add_chip(strip, stock->stale, "bad", "%zu block%s stale", stock->stale, text_plural(stock->stale));
     add_chip(strip, stock->unfinished, "bad", "%zu not run", stock->unfinished);
@@ -134,6 +146,7 @@ static void add_chips(Strip *strip, const Stock *stock) {
              text_plural(skipped));
     add_chip(strip, expectations, "idle", "%zu of %zu expectation%s met", agreed, expectations,
              text_plural(expectations));
+    add_chip(strip, untested, "idle", "%zu expectation%s skipped", untested, text_plural(untested));
     add_chip(strip, stock->questions, stock->unanswered ? "open" : "good", "%zu of %zu question%s answered",
              stock->questions - stock->unanswered, stock->questions, text_plural(stock->questions));
 }
@@ -149,10 +162,23 @@ static void append_section(GString *html, const Stock *stock) {
                                text_plural(stock->unanswered), stock->open_questions->str);
 }
 
+static void append_causes(GString *html, const GPtrArray *causes) {
+    if (!causes->len)
+        return;
+    g_string_append(
+        html, "<div class=\"notice idle causes\"><b>Some measurements were skipped,</b> so their values are "
+              "marked as unavailable. The reasons:<ul>\n");
+    for (size_t i = 0; i < causes->len; i++)
+        markup_printf(html, "<li>%s.</li>\n", (char *)causes->pdata[i]);
+    g_string_append(html, "</ul></div>\n");
+}
+
 char *summary_make(Page *page, GString *strip, GString *section) {
     g_autoptr(GString) rows = g_string_new(NULL), open_questions = g_string_new(NULL);
     g_autoptr(GString) troubles = g_string_new(NULL), chips = g_string_new(NULL);
-    Stock stock = {page, .rows = rows, .open_questions = open_questions, .troubles = troubles};
+    g_autoptr(GPtrArray) causes = g_ptr_array_new();
+    Stock stock = {page, .rows = rows, .open_questions = open_questions, .troubles = troubles,
+                   .causes = causes};
     for (size_t i = 0; i < page->plan->blocks->len; i++)
         count_sheet(&stock, &page->sheets[i]);
     const GPtrArray *answer_mistakes = mistakes_messages(page->plan->answer_mistakes);
@@ -166,6 +192,7 @@ char *summary_make(Page *page, GString *strip, GString *section) {
         g_string_append_printf(strip, "<ul class=\"chips\" aria-label=\"Summary\">%s</ul>\n", chips->str);
     if (troubles->len)
         g_string_append_printf(strip, "<ul class=\"notice failed troubles\">\n%s</ul>\n", troubles->str);
+    append_causes(strip, causes);
     append_section(section, &stock);
     return g_string_free(line, FALSE);
 }

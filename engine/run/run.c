@@ -5,6 +5,7 @@
 #include "blocks/kind_service.h"
 #include "blocks/named_values.h"
 #include "blocks/needs.h"
+#include "blocks/skip.h"
 #include "model/format.h"
 #include "model/value_json.h"
 #include "os/clock.h"
@@ -51,7 +52,9 @@ static const Outcome *unmet_dependency(Run *run, const Evaluation *evaluation, c
     for (size_t i = 0; i < run->unfinished->len; i++) {
         const Outcome *above = run->unfinished->pdata[i];
         bool changed_shell = above->block->kind->changes_shell && above->state != OUTCOME_SKIPPED;
-        if (is_unfinished(above) && (changed_shell || block_uses(block, above->block)))
+        bool spared = above->state == OUTCOME_SKIPPED && block->kind->does_without &&
+                      block->kind->does_without(block, above->block);
+        if (is_unfinished(above) && !spared && (changed_shell || block_uses(block, above->block)))
             return above;
     }
     return NULL;
@@ -67,7 +70,7 @@ static bool may_execute(Run *run, const Evaluation *evaluation, const Outcome *o
     if (unmet) {
         g_autofree char *title = block_title(unmet->block);
         if (unmet->state == OUTCOME_SKIPPED)
-            return fail(error, "it needs %s, which was skipped: %.400s", title, unmet->message);
+            return fail(error, "it needs %s, which was skipped: %.400s", title, skip_cause(unmet->message));
         return fail(error, "it depends on %s above, which %s", title,
                     state_now(unmet) == OUTCOME_FAILED ? "failed" : "was not run");
     }

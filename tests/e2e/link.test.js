@@ -135,7 +135,7 @@ test("where namespaces are forbidden, a link and its blocks are skipped, and doc
   const forbidden = (line) =>
     sandbox.expect(`unshare -Ur sh -c 'echo 0 >/proc/sys/user/max_user_namespaces && ${line}'`);
   forbidden("perfnote run nb.md");
-  assert.match(sandbox.pageText(), /needs link wan, which was skipped.*user\.max_user_namespaces/);
+  assert.match(sandbox.pageText(), /user\.max_user_namespaces.*needs link wan, which was skipped/s);
   assert.ok(!existsSync(sandbox.path("ran")));
   assert.match(forbidden("perfnote doctor").stdout, /no +namespaces.*\n.*user\.max_user_namespaces/);
 });

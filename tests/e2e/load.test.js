@@ -157,3 +157,19 @@ test("a target beyond loopback takes --allow-host", (t) => {
   sandbox.write({ "near.md": block("load", "http://localhost:81\nhttp://127.8.0.1\nhttp://[::1]:81/") });
   isolated("perfnote check near.md", 0);
 });
+
+test("a line whose service was skipped, or failed as it may, leaves the others to run", () => {
+  const sandbox = withMock(
+    block("service absent needs=no-such-tool", "no-such-tool"),
+    block("service refused error=true", "false"),
+    block("load some duration=100ms patience=20s use=true", "first: absent\nsecond: refused\nthird: web"),
+    block("load none duration=100ms", "first: absent"),
+    block("check", "some.third.requests > 0\nsome.first.p99 < 1 s\nnone.first.p99 < 1 s"),
+  );
+  assert.match(sandbox.expect("perfnote run nb.md").stderr, /2 blocks skipped, 1 of 1 check held, 2 checks skipped/);
+  assert.deepEqual([...new Set(sandbox.value("some.latencies.label"))], ["third"]);
+  const page = sandbox.pageText();
+  assert.match(page, /rows were skipped: no-such-tool is not installed.*rows were skipped: .*service refused failed/s);
+  assert.equal(page.match(/apt install no-such-tool/g).length, 3, "the remedy is at the top, the service and the rows");
+  sandbox.expect("perfnote render --strict nb.md", 1);
+});
