@@ -1,16 +1,19 @@
 // A temporary folder in which tests call the program as a user would.
 import assert from "node:assert/strict";
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { execFile, execFileSync, spawn, spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 
 export const program = resolve(process.env.PERFNOTE ?? "out/bin/perfnote");
 
 // Root becomes `nobody`, except for a program in the checkout, which `nobody` may be unable to reach.
 const NOBODY = 65534;
 const user = process.getuid() === 0 && !program.startsWith(resolve() + "/") ? { uid: NOBODY, gid: NOBODY } : {};
+
+const CAPTURE = /** @type {const} */ ({ encoding: "utf8", timeout: 900_000, maxBuffer: 64 << 20 });
 
 const folders = [];
 process.on("exit", () => spawnSync("rm", ["-rf", ...folders]));
@@ -59,8 +62,7 @@ export class Sandbox {
 
   /** Runs a line of bash to its end, and returns its `status`, `stdout` and `stderr`. */
   shell(line) {
-    const options = { ...this.#options(), encoding: "utf8", timeout: 900_000, maxBuffer: 64 << 20 };
-    const result = spawnSync("bash", ["-o", "pipefail", "-c", line], options);
+    const result = spawnSync("bash", ["-o", "pipefail", "-c", line], { ...this.#options(), ...CAPTURE });
     if (result.error) throw result.error;
     return result;
   }
@@ -70,6 +72,11 @@ export class Sandbox {
     const result = this.shell(line);
     if (result.status === status) return result;
     throw new Error(`${line}: status ${result.status ?? result.signal}, not ${status}\n${result.stdout}${result.stderr}`);
+  }
+
+  /** Like `expect`, but lets other tests go on meanwhile, and gives only `stdout`. */
+  async finish(line) {
+    return (await promisify(execFile)("bash", ["-o", "pipefail", "-c", line], { ...this.#options(), ...CAPTURE })).stdout;
   }
 
   /** The value of `expression` in nb.md's record. */
