@@ -1,5 +1,6 @@
 # Tests, linters and benchmarks. Included by the Makefile.
-# `make test` does everything. Its parts install nothing: lint, test-unit, test-e2e, test-browser, test-sanitized.
+# `make test` does everything. Its parts install nothing: lint, test-unit, test-e2e, test-browser,
+# test-portable, test-sanitized.
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(OUT)/tests/%,$(wildcard tests/unit/*_test.c))
 UNIT_SUPPORT := $(patsubst %.c,$(OUT)/obj/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
@@ -23,7 +24,7 @@ test:
 	@$(SUBMAKE) -j2 test-in-foreground test-in-background
 
 test-in-foreground:
-	@$(SUBMAKE) -j1 test-unit test-e2e test-browser test-sanitized
+	@$(SUBMAKE) -j1 test-unit test-e2e test-browser test-portable test-sanitized
 
 test-in-background:
 	@nice -n 19 $(SUBMAKE) -j$(JOBS) lint-all
