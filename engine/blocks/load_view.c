@@ -162,7 +162,10 @@ static void add_skips(const Table *table, Display *display) {
 static bool starts_trial(const Table *latencies, size_t row) {
     for (size_t i = 0; row && i + 2 < table_width(latencies); i++) {
         const Column *column = table_column(latencies, i);
-        if (g_strcmp0(column_text(column, row), column_text(column, row - 1)) ||
+        g_autoptr(Value) now = column_get(column, row), before = column_get(column, row - 1);
+        bool are_truths = now->type == VALUE_TRUTH && before->type == VALUE_TRUTH;
+        if ((are_truths && now->truth.verdict != before->truth.verdict) ||
+            g_strcmp0(column_text(column, row), column_text(column, row - 1)) ||
             islessgreater(column_number(column, row), column_number(column, row - 1)))
             return true;
     }

@@ -173,3 +173,10 @@ test("a line whose service was skipped, or failed as it may, leaves the others t
   assert.equal(page.match(/apt install no-such-tool/g).length, 3, "the remedy is at the top, the service and the rows");
   sandbox.expect("perfnote render --strict nb.md", 1);
 });
+
+test("a sweep over truths gives each row its own line of percentiles", () => {
+  const sandbox = withMock(block("load l duration=100ms patience=20s keep-alive=kept", "#| sweep: {kept: [true, false]}\na: web\nb: web"));
+  sandbox.expect("perfnote run nb.md");
+  const figure = sandbox.read("out/nb.html").split("<figure").find((each) => each.includes("Latency by percentile, over"));
+  for (const row of ["a, kept=true", "a, kept=false", "b, kept=true", "b, kept=false"]) assert.ok(figure.includes(row), row);
+});
