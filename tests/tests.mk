@@ -9,19 +9,24 @@ SCRIPTS := $(shell grep -rlE '^.!/usr/bin/env bash' .ci scripts templates tests)
 E2E_TESTS ?= $(wildcard tests/e2e/*.test.js)
 # These spend their time in the book's programs, which the sanitizers do not see.
 OF_SUBJECTS := tests/e2e/book.test.js tests/e2e/servers.test.js
+# These judge how a program spends its time, so nothing else may run beside them.
+SOLITARY := tests/e2e/use.test.js tests/e2e/waits.test.js
 
 SUBMAKE = $(MAKE) --no-print-directory
 SANITIZED := OUT=$(OUT)/sanitized CFLAGS='-O1 -g' SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all'
-NODE_TEST := node --test --test-reporter=spec --test-concurrency=2
+FILES_AT_ONCE ?= 1
+NODE_TEST := node --test --test-reporter=spec --test-concurrency=$(FILES_AT_ONCE)
 
-.PHONY: test test-in-foreground test-in-background test-programs test-unit test-e2e test-browser test-sanitized lint lint-all lint-c lint-js lint-sh \
-    format
+.PHONY: test test-in-foreground test-in-background test-programs test-unit test-e2e test-browser test-sanitized \
+    lint lint-all lint-c lint-js lint-sh format
 
 # Some tests measure, so what only keeps a processor busy goes on beside them at the lowest priority.
 test:
 	@scripts/install-packages test
 	@$(SUBMAKE) -j$(JOBS) WERROR=-Werror test-programs
-	@$(SUBMAKE) -j2 test-in-foreground test-in-background
+	@$(SUBMAKE) -j2 test-in-foreground test-in-background FILES_AT_ONCE=2 E2E_TESTS='$(filter-out $(SOLITARY),$(E2E_TESTS))'
+	@$(SUBMAKE) test-e2e E2E_TESTS='$(SOLITARY)'
+	@$(SUBMAKE) $(SANITIZED) test-e2e E2E_TESTS='$(SOLITARY)'
 
 test-in-foreground:
 	@$(SUBMAKE) -j1 test-unit test-e2e test-browser test-portable test-sanitized

@@ -9,6 +9,8 @@
 
 enum { FEWEST_LOOKS = 8 };
 
+/* Beyond this share, too little of the time is left to judge by. */
+static const double most_queued = 0.95;
 /* A page fault costs from under 1 µs to a few tens in a VM. Fewer than this cannot explain the kernel's time.
  */
 static const double fewest_faults_per_system_s = 20e3;
@@ -97,6 +99,11 @@ void bottleneck_judge(const Symptoms *symptoms, Value *value) {
         return;
     }
     Shares shares = shares_of(symptoms, looks);
+    if (shares.queued > most_queued) {
+        withhold_verdict(value, "other work kept the block waiting for a processor nearly all the time; run "
+                                "it on a quieter machine");
+        return;
+    }
     g_autoptr(GString) evidence = g_string_new(NULL);
     g_string_printf(evidence,
                     "By %zu samples, the block's processes were running for %.0f%% of the time, queued for a "

@@ -26,6 +26,8 @@ TEST(other_work_on_the_machine_changes_nothing) {
     assert_verdict((Symptoms){.user_s = 1, .runnable = 98, .asleep = 2}, "CPU-bound");
     assert_verdict((Symptoms){.system_s = 0.5, .runnable = 80, .blocked = 20}, "I/O-bound");
     assert_verdict((Symptoms){.runnable = 20, .blocked = 80, .memory_stall_s = 9}, "I/O-bound");
+    /* Unless it leaves next to nothing to judge by. */
+    assert_verdict((Symptoms){.system_s = 0.1, .runnable = 30}, "none");
 }
 
 TEST(queueing_behind_the_sampler_is_not_believed) {
