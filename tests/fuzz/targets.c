@@ -122,16 +122,50 @@ static void display_read(const Value *value, const Value *about) {
     display_clear(&display);
 }
 
-/* The first line names the format. If it names none, the format of the rest is recognised. */
+/* As a data block gives them: `columns.NAME` is a field of a map, and two options are lists of words. */
+static void add_option(Value *options, const char *name, const char *text) {
+    bool is_list = g_str_equal(name, "private") || g_str_equal(name, "only_columns");
+    if (g_str_equal(name, "columns"))
+        return;
+    if (g_str_has_prefix(name, "columns.")) {
+        if (!value_get(options, "columns"))
+            value_set(options, "columns", value_record());
+        value_set((Value *)value_get(options, "columns"), name + strlen("columns."), value_text(text));
+    } else if (is_list) {
+        if (!value_get(options, name))
+            value_set(options, name, value_list(column_new(COLUMN_TEXTS, UNIT_NONE)));
+        column_add_text(value_get(options, name)->list, text);
+    } else {
+        value_set(options, name, value_text(text));
+    }
+}
+
+static Value *parse_options(const char *line, size_t length) {
+    g_autofree char *text = g_utf8_make_valid(line, (gssize)length);
+    g_auto(GStrv) settings = g_strsplit(text, "\t", 0);
+    Value *options = value_record();
+    for (char **setting = settings; *setting; setting++) {
+        g_auto(GStrv) sides = g_strsplit(*setting, "=", 2);
+        if (g_strv_length(sides) == 2)
+            add_option(options, sides[0], sides[1]);
+    }
+    return options;
+}
+
+/* The first line has options as NAME=TEXT, with tabs between them. The rest is the file. */
 static void feed_reader(const char *bytes, size_t length) {
     const char *newline = memchr(bytes, '\n', length);
     if (!newline)
         return;
-    g_autofree char *name = g_utf8_make_valid(bytes, newline - bytes);
+    g_autoptr(Value) options = parse_options(bytes, newline - bytes);
+    const Reader *reader = reader_find(value_get_text(options, "format") ?: "", NULL);
+    const char *encoding = value_get_text(options, "encoding");
     g_autoptr(Input) input = input_from_bytes(newline + 1, bytes + length - newline - 1, "file");
     g_autoptr(Value) about = value_record();
     g_autoptr(GError) error = NULL;
-    g_autoptr(Value) value = reader_read(reader_find(name, NULL), input, NULL, about, &error);
+    g_autoptr(Value) value = !encoding || input_decode(input, encoding, &error)
+                                 ? reader_read(reader, input, options, about, &error)
+                                 : NULL;
     require_outcome(value, error);
     if (value) {
         use_value(value);
