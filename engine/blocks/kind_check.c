@@ -107,9 +107,7 @@ static bool present(const Outcome *outcome, Display *display, GError **error) {
     bool binding = outcome->block->kind == &kind_check;
     g_autoptr(GString) html = g_string_new(NULL);
     markup_printf(html, "<div class=\"claims\"><p class=\"kicker\">%s", binding ? "Check" : "Expectation");
-    double points = value_get_number(outcome->options, "points");
-    if (points > 0)
-        markup_printf(html, " <span class=\"points\">%g point%s</span>", points, points == 1 ? "" : "s");
+    points_append_html(html, value_get_number(outcome->options, "points"));
     g_string_append(html, "</p><ul>\n");
     for (size_t i = 0; i < outcome->lines->len; i++)
         append_claim(html, outcome->lines->pdata[i], binding, outcome->scope);

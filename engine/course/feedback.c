@@ -1,6 +1,7 @@
 #include "course/feedback.h"
 
 #include "base/text.h"
+#include "draw/value_html.h"
 #include "report/report.h"
 
 #include <math.h>
@@ -148,10 +149,9 @@ static void append_task(GString *html, const Grades *grades, size_t index) {
     const Score *example = &g_array_index(grades->examples, Score, index);
     markup_printf(html, "<h2 id=\"task-%zu\">%s</h2>\n<section class=\"question marked\"><div>", index + 1,
                   task->title);
-    markup_printf(
-        html,
-        "<p class=\"kicker\">In the marks <code>%s</code> <span class=\"points\">%g point%s</span></p>\n",
-        task->name, task->points, task->points == 1 ? "" : "s");
+    markup_printf(html, "<p class=\"kicker\">In the marks <code>%s</code>", task->name);
+    points_append_html(html, task->points);
+    g_string_append(html, "</p>\n");
     if (task->is_question)
         g_string_append(html, example->task_html);
     else

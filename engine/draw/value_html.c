@@ -39,6 +39,11 @@ void value_append_html(GString *html, const Value *value) {
         uncertainty_append_html(html, &value->quantity);
 }
 
+void points_append_html(GString *html, double points) {
+    if (points > 0)
+        markup_printf(html, " <span class=\"points\">%g point%s</span>", points, points == 1 ? "" : "s");
+}
+
 /* Leaves the tag open. The page sorts by the number, since the text is rounded. */
 static void start_numeric_cell(GString *html, const char *class, double number) {
     markup_printf(html, "<td class=\"%s\" data-value=\"%.15g\"", class, number);

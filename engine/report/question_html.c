@@ -1,6 +1,7 @@
 /* Lays out a question, with its answer and its solution under it. */
 #include "base/text.h"
 #include "blocks/marking.h"
+#include "draw/value_html.h"
 #include "model/format.h"
 #include "report/page.h"
 
@@ -50,13 +51,11 @@ static bool is_shown(const Page *page, const Block *block) {
 
 static void append_question(GString *html, Page *page, const Block *block) {
     const Sheet *sheet = &page->sheets[block->index];
-    double points = value_get_number(sheet->outcome->options, "points");
     markup_printf(html, "<section class=\"question\" id=\"block-%zu\"><div><p class=\"kicker\">Question %u",
                   block->index + 1, sheet->question);
     if (block->name)
         markup_printf(html, " <code>%s</code>", block->name);
-    if (points > 0)
-        markup_printf(html, " <span class=\"points\">%g point%s</span>", points, points == 1 ? "" : "s");
+    points_append_html(html, value_get_number(sheet->outcome->options, "points"));
     g_string_append(html, "</p>\n");
     prose_append_html(html, page, block->prose, sheet->outcome->scope);
     g_string_append(html, "</div>\n");
