@@ -117,21 +117,6 @@ static void show_notes(Display *display, const Scaling *scaling, const Table *po
                     "The speedup is taken to be linear up to the first point. Measure at 1 as well.");
 }
 
-/* A cell gives its reason only to a pointer that rests on it. */
-static void explain_gaps(Display *display, const Table *fits) {
-    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (size_t i = 0; i < table_width(fits); i++) {
-        for (size_t row = 0; row < table_rows(fits); row++) {
-            g_autoptr(Value) cell = column_get(table_column(fits, i), row);
-            if (cell->type != VALUE_UNAVAILABLE ||
-                !g_hash_table_add(said, g_strdup(cell->unavailable.reason)))
-                continue;
-            g_autofree char *note = g_strdup_printf("Unavailable: %s.", cell->unavailable.reason);
-            display_add(display, EXHIBIT_NOTE, NULL, note);
-        }
-    }
-}
-
 /* Other programs take processors just as a serial part would, and the laws cannot tell the two apart. */
 static void warn_if_starved(Display *display, const Scaling *scaling) {
     const Column *wall = table_find(scaling->table, "wall", NULL);
@@ -171,7 +156,6 @@ static bool present(const Outcome *outcome, Display *display, GError **error) {
                   table_rows(points));
     display_table(display, "The fits of Amdahl's law and, from alpha on, of the Universal Scalability Law.",
                   parameter_table(fits->table), table_width(fits->table));
-    explain_gaps(display, fits->table);
     return true;
 }
 

@@ -115,10 +115,13 @@ Result *submission_public_result(const Submission *submission, const Outcome *ou
                             ? value_ref(whole->value)
                             : without_stdout(whole->value);
     /* With `from_beside`, data that stays behind would count as new on its author's machine. */
-    for (size_t i = 0; included && i < value_field_count(whole->details); i++) {
+    for (size_t i = 0; i < value_field_count(whole->details); i++) {
         const Field *detail = value_field(whole->details, i);
         bool quotes_output = g_str_equal(detail->name, "first_unreadable");
-        if (!g_str_equal(detail->name, "from_beside") && (shows_output || !quotes_output))
+        /* Warnings rest on counts and flags. */
+        bool is_bare = detail->value->type == VALUE_QUANTITY || detail->value->type == VALUE_TRUTH;
+        if (!g_str_equal(detail->name, "from_beside") && (included || is_bare) &&
+            (shows_output || !quotes_output))
             value_set(result->details, detail->name, value_ref(detail->value));
     }
     return result;

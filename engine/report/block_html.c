@@ -69,6 +69,7 @@ static void append_numbered(GString *html, Page *page, const Block *block, const
         g_string_append(html, "<div class=\"scroll\" tabindex=\"0\"><table>");
         table_append_html(html, shown->exhibit->value->table, shown->exhibit->rows);
         g_string_append(html, "</table></div></figure>\n");
+        reasons_append_for_table(html, page, shown->exhibit->value->table, shown->exhibit->rows);
     } else if (shown->svg) {
         markup_printf(html, "<figure id=\"%s\">", id);
         g_string_append_len(html, shown->svg->str, (gssize)shown->svg->len);
@@ -78,10 +79,11 @@ static void append_numbered(GString *html, Page *page, const Block *block, const
 }
 
 /* Without results above it, nothing else may say what a warning is about. */
-static void append_warning(GString *html, const Outcome *outcome, const Exhibit *exhibit) {
+static void append_warning(GString *html, const Sheet *sheet, const Exhibit *exhibit) {
+    const char *name = sheet->outcome->block->name;
     g_string_append(html, "<p class=\"notice doubt\"><b>Take care");
-    if (outcome->block->name && !option_is_true(outcome->options, "output"))
-        markup_printf(html, " with <code>%s</code>", outcome->block->name);
+    if (name && sheet->display.hides_output)
+        markup_printf(html, " with <code>%s</code>", name);
     markup_printf(html, ".</b> %s</p>\n", exhibit->text);
 }
 
@@ -96,7 +98,7 @@ static void append_shown(GString *html, Page *page, const Outcome *outcome, cons
     else if (exhibit->type == EXHIBIT_NOTE)
         markup_printf(html, "<p class=\"method\">%s</p>\n", exhibit->text);
     else if (exhibit->type == EXHIBIT_WARNING)
-        append_warning(html, outcome, exhibit);
+        append_warning(html, &page->sheets[outcome->block->index], exhibit);
     else
         append_code(html, outcome, exhibit, first);
 }
@@ -153,4 +155,16 @@ void block_append_html(GString *html, Page *page, const Block *block) {
     mistakes_append_html(html, sheet->outcome->mistakes);
     mistakes_append_html(html, sheet->faults);
     g_string_append(html, "</div>\n");
+}
+
+void hidden_warnings_append_html(GString *html, Page *page) {
+    g_autoptr(GString) warnings = g_string_new(NULL);
+    for (size_t i = 0; i < page->plan->blocks->len; i++) {
+        const Sheet *sheet = &page->sheets[i];
+        for (size_t j = 0; sheet->hidden && j < sheet->shown->len; j++)
+            append_warning(warnings, sheet, g_array_index(sheet->shown, Shown, j).exhibit);
+    }
+    if (warnings->len)
+        sections_append_heading(html, page, "perfnote-warnings", "Warnings from hidden blocks");
+    g_string_append(html, warnings->str);
 }

@@ -17,7 +17,7 @@ typedef struct {
 /* What one block shows. */
 typedef struct {
     const Outcome *outcome;
-    bool hidden; /* by `include` or its edition */
+    bool hidden; /* by `include` or its edition; SHOWN then has only warnings */
     Display display;
     GArray *shown;     /* of Shown */
     Mistakes *faults;  /* in presenting it */
@@ -34,9 +34,10 @@ typedef struct {
     const Plan *plan;
     Mistakes *problems;
     Cache *cache;
-    Sheet *sheets;    /* by the index of the block; NULL for a passage alone */
-    GArray *sections; /* of Section */
-    char *heading;    /* the text of a first heading that serves as the title, or NULL */
+    Sheet *sheets;       /* by the index of the block; NULL for a passage alone */
+    GArray *sections;    /* of Section */
+    char *heading;       /* the text of a first heading that serves as the title, or NULL */
+    GHashTable *reasons; /* why values are unavailable, as far as the page has said */
     bool has_chart, has_flame;
 } Page;
 
@@ -74,6 +75,15 @@ void section_clear(void *section);
 void block_append_html(GString *html, Page *page, const Block *block);
 void question_append_html(GString *html, Page *page, const Block *block);
 void mistakes_append_html(GString *html, Mistakes *mistakes);
+/* A section with the warnings of the blocks that have include=false, if there are any. */
+void hidden_warnings_append_html(GString *html, Page *page);
+
+/* reasons.c: says why values are unavailable, each reason once on a page. */
+GHashTable *reasons_new(const Evaluation *evaluation);
+/* To follow VALUE within a sentence. */
+void reasons_append_for_value(GString *html, Page *page, const Value *value);
+/* To follow the first ROWS of TABLE. */
+void reasons_append_for_table(GString *html, Page *page, const Table *table, size_t rows);
 
 /* summary.c: adds the problems of blocks and checks to the page's, and returns the summary as one line. */
 char *summary_make(Page *page, GString *strip, GString *section);

@@ -17,7 +17,8 @@ Cache *passages_prepare(const GPtrArray *plans) {
 char *passage_html(Cache *cache, const Plan *plan, const Block *block, const Scope *scope) {
     g_autoptr(Mistakes) shown_in_place = mistakes_new();
     GString *html = g_string_new(NULL);
-    prose_append_html(html, &(Page){.plan = plan, .problems = shown_in_place, .cache = cache}, block->prose,
-                      scope);
+    g_autoptr(GHashTable) reasons = reasons_new(NULL);
+    Page page = {.plan = plan, .problems = shown_in_place, .cache = cache, .reasons = reasons};
+    prose_append_html(html, &page, block->prose, scope);
     return g_string_free(html, FALSE);
 }

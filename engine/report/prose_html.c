@@ -17,10 +17,12 @@ static void append_mistake(GString *html, Page *page, const Part *part, GError *
 static void append_calculation(GString *html, Page *page, const Part *part, const Scope *scope) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Value) value = expression_value(part->text, part->place, scope, &error);
-    if (value)
-        value_append_html(html, value);
-    else
+    if (!value) {
         append_mistake(html, page, part, &error);
+        return;
+    }
+    value_append_html(html, value);
+    reasons_append_for_value(html, page, value);
 }
 
 static void append_citation(GString *html, Page *page, const Part *part) {

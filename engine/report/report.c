@@ -76,6 +76,7 @@ static void write_page(Page *page, Report *report) {
     report->byline = byline_of(page);
     g_string_append(header, report->byline);
     report->summary = summary_make(page, header, body);
+    hidden_warnings_append_html(body, page);
     appendix_append_html(body, page);
     sections_append_contents(contents, page);
     g_autofree char *title = escaped(report->title), *language = escaped(value_get_text(front, "lang"));
@@ -89,8 +90,13 @@ Report *report_make(const ReportRequest *request) {
     report->problems = mistakes_new();
     g_autoptr(GArray) sections = g_array_new(FALSE, FALSE, sizeof(Section));
     g_array_set_clear_func(sections, section_clear);
-    Page page = {request, request->evaluation->plan, report->problems, cache_open(request->store),
-                 .sections = sections};
+    g_autoptr(GHashTable) reasons = reasons_new(request->evaluation);
+    Page page = {request,
+                 request->evaluation->plan,
+                 report->problems,
+                 cache_open(request->store),
+                 .sections = sections,
+                 .reasons = reasons};
     sheets_gather(&page);
     figures_draw(&page);
     maths_prepare(&page);

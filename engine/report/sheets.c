@@ -86,6 +86,21 @@ static void choose(Sheet *sheet, Counts *counts) {
     }
 }
 
+/* The value of a block with include=false may be cited too. What cannot be drawn of it is no fault. */
+static void gather_warnings(Sheet *sheet) {
+    const Outcome *outcome = sheet->outcome;
+    const Block *block = outcome->block;
+    sheet->display.hides_output = true;
+    if (block->value_name && block->kind->present && outcome->state == OUTCOME_DONE &&
+        block_is_in_edition(block, sheet->display.solutions))
+        block->kind->present(outcome, &sheet->display, NULL);
+    for (size_t i = 0; i < sheet->display.exhibits->len; i++) {
+        Shown shown = {.exhibit = sheet->display.exhibits->pdata[i]};
+        if (shown.exhibit->type == EXHIBIT_WARNING)
+            g_array_append_val(sheet->shown, shown);
+    }
+}
+
 static void shown_clear(void *data) {
     Shown *shown = data;
     if (shown->svg)
@@ -105,8 +120,10 @@ void sheets_gather(Page *page) {
         g_array_set_clear_func(sheet->shown, shown_clear);
         sheet->hidden = !block_is_in_edition(block, request->solutions) ||
                         !option_is_true(sheet->outcome->options, "include");
-        if (sheet->hidden)
+        if (sheet->hidden) {
+            gather_warnings(sheet);
             continue;
+        }
         if (block->kind->role == ROLE_QUESTION)
             sheet->question = ++counts.questions;
         sheet->display.hides_output = !option_is_true(sheet->outcome->options, "output");
