@@ -135,7 +135,7 @@ static void append_entry(GString *html, const Task *task, const Paper *paper, co
         g_string_append(
             html, "<p class=\"notice doubt\"><b>Look again.</b> This has changed since it was marked.</p>\n");
     append_comment(html, score->comment);
-    if (g_strcmp0(score->solution_html, example->solution_html) != 0)
+    if (score->solution_html && g_strcmp0(score->solution_html, example->solution_html) != 0)
         g_string_append_printf(
             html,
             "<details class=\"theirs\"><summary>The solution with their measurements</summary>"
@@ -153,7 +153,7 @@ static void append_task(GString *html, const Grades *grades, size_t index) {
     points_append_html(html, task->points);
     g_string_append(html, "</p>\n");
     if (task->is_question)
-        g_string_append(html, example->task_html);
+        g_string_append(html, example->task_html ?: "");
     else
         markup_printf(html, "<pre tabindex=\"0\"><code>%s</code></pre>", task->block->fence->body);
     g_string_append(html, "</div>\n");

@@ -30,14 +30,15 @@ typedef struct {
 /* One submitted file. */
 typedef struct {
     char *path;
-    char *id, *name;  /* either may be empty */
-    char *identity;   /* the id, or else the name, or else the path; without case */
-    char *key;        /* names its row in the file of marks */
-    char *feedback;   /* a file name that is safe and its own; NULL if it is not marked */
-    char *comment;    /* or NULL */
-    GPtrArray *flags; /* sentences for the teacher */
-    GArray *scores;   /* a Score for each task */
-    bool is_marked;   /* otherwise a flag says why, and only a person can give it marks */
+    char *id, *name;     /* either may be empty */
+    char *contents_hash; /* of the file; NULL if it could not be marked */
+    char *identity;      /* the id, or else the name, or else the path; without case */
+    char *key;           /* names its row in the file of marks */
+    char *feedback;      /* a file name that is safe and its own; NULL if it is not marked */
+    char *comment;       /* or NULL */
+    GPtrArray *flags;    /* sentences for the teacher */
+    GArray *scores;      /* a Score for each task */
+    bool is_marked;      /* otherwise a flag says why, and only a person can give it marks */
 } Paper;
 
 typedef struct {

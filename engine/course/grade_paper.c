@@ -36,6 +36,27 @@ GArray *scores_new(const GPtrArray *tasks) {
     return scores;
 }
 
+Paper *paper_new(const char *path, const GPtrArray *tasks) {
+    Paper *paper = g_new(Paper, 1);
+    *paper = (Paper){g_filename_display_name(path), g_strdup(""), g_strdup(""),
+                     .flags = g_ptr_array_new_with_free_func(g_free), .scores = scores_new(tasks)};
+    return paper;
+}
+
+void paper_free(Paper *paper) {
+    g_free(paper->path);
+    g_free(paper->id);
+    g_free(paper->name);
+    g_free(paper->contents_hash);
+    g_free(paper->identity);
+    g_free(paper->key);
+    g_free(paper->feedback);
+    g_free(paper->comment);
+    g_ptr_array_unref(paper->flags);
+    g_array_unref(paper->scores);
+    g_free(paper);
+}
+
 static void add_to_hash(Score *score, const char *work) {
     g_autofree char *text = g_strconcat(score->hash, work, NULL);
     g_free(score->hash);
@@ -66,11 +87,11 @@ static const Block *answer_to(const Plan *plan, const Block *question) {
     return NULL;
 }
 
-static char *html_of(const Scheme *scheme, const Evaluation *evaluation, const Block *block) {
-    return passage_html(scheme->maths, evaluation->plan, block, evaluation_outcome(evaluation, block)->scope);
+static char *html_of(const Evaluation *evaluation, const Block *block) {
+    return passage_html(evaluation->plan, block, evaluation_outcome(evaluation, block)->scope);
 }
 
-static char *solution_html(const Scheme *scheme, const Evaluation *evaluation, const Block *solution) {
+static char *solution_html(const Evaluation *evaluation, const Block *solution) {
     const Value *options = evaluation_outcome(evaluation, solution)->options;
     GString *html = g_string_new(NULL);
     if (value_get(options, "choice")) {
@@ -86,12 +107,11 @@ static char *solution_html(const Scheme *scheme, const Evaluation *evaluation, c
         g_autofree char *tolerance = format_value(value_get(options, "tolerance"));
         markup_printf(html, "<p>Key: <b>%s</b>, within %s</p>\n", key, tolerance);
     }
-    g_autofree char *prose = html_of(scheme, evaluation, solution);
+    g_autofree char *prose = html_of(evaluation, solution);
     return g_string_free(g_string_append(html, prose), FALSE);
 }
 
-static void score_question(Score *score, const Scheme *scheme, const Block *question,
-                           const Standing *standing) {
+static void score_question(Score *score, const Block *question, const Standing *standing) {
     const Block *answer = answer_to(standing->own->plan, question);
     /* The teacher's notebook may begin an answer for the student, and that is not yet an answer. */
     if (answer && question->answer && g_str_equal(answer->fence->body, question->answer->fence->body))
@@ -99,12 +119,12 @@ static void score_question(Score *score, const Scheme *scheme, const Block *ques
     const Scope *scope = standing->own->scope;
     score->automatic = mark_answer_in(scope, standing->recorded, question,
                                       answer ? source_text(answer->prose->source) : NULL);
-    score->task_html = html_of(scheme, standing->recorded, question);
+    score->task_html = html_of(standing->recorded, question);
     if (question->solution)
-        score->solution_html = solution_html(scheme, standing->recorded, question->solution);
+        score->solution_html = solution_html(standing->recorded, question->solution);
     if (!answer)
         return;
-    score->work_html = passage_html(scheme->maths, standing->own->plan, answer, scope);
+    score->work_html = passage_html(standing->own->plan, answer, scope);
     hash_answer(score, answer->prose, scope);
 }
 
@@ -125,7 +145,7 @@ void scores_fill(GArray *scores, const Scheme *scheme, const Standing *standing)
         const Task *task = scheme->tasks->pdata[i];
         Score *score = &g_array_index(scores, Score, i);
         if (task->is_question)
-            score_question(score, scheme, task->block, standing);
+            score_question(score, task->block, standing);
         else
             score_check(score, task->block, standing->checked);
         score->automatic.most = task->points;
@@ -181,6 +201,6 @@ void paper_mark(Paper *paper, const Scheme *scheme, const Plan *plan, const Reco
             score->work_html = without_folder(score->work_html, plan->root);
         if (rerun && rerun->state == RERUN_LOST && !((Task *)scheme->tasks->pdata[i])->is_question)
             score->automatic =
-                (Mark){MARK_MANUAL, 0, score->automatic.most, "the rerun was lost; grade again"};
+                (Mark){MARK_MANUAL, 0, score->automatic.most, "it has not been measured again yet"};
     }
 }

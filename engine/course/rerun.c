@@ -5,6 +5,7 @@
 #include "course/rerun_compose.h"
 #include "course/rerun_task.h"
 #include "course/slurm.h"
+#include "course/unpacked.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
@@ -77,21 +78,10 @@ static Fd lock_folder(const char *path, GError **error) {
     return lock;
 }
 
-static Submission *compose(const Batch *batch, const char *path, GError **error) {
-    g_autoptr(Submission) submission = submission_read(path, error);
-    g_autofree char *scratch = submission ? g_dir_make_tmp("perfnote-XXXXXX", error) : NULL;
-    if (!scratch)
-        return NULL;
-    g_autofree char *root = path_real(scratch);
-    g_autofree char *notebook = g_build_filename(root, submission->notebook, NULL);
-    g_autoptr(Mistakes) mistakes = mistakes_new();
-    g_autoptr(Plan) theirs =
-        submission_unpack(submission, root, error) ? plan_load(notebook, NULL, root, mistakes) : NULL;
-    tree_remove(scratch, NULL);
-    if (theirs)
-        return composer_task(batch->composer, submission, theirs);
-    fail(error, "its notebook is not text");
-    return NULL;
+static Submission *compose(const Batch *batch, const Submission *submission, GError **error) {
+    g_autoptr(Unpacked) unpacked = unpacked_new(submission, error);
+    g_autoptr(Plan) theirs = unpacked ? unpacked_plan(unpacked, error) : NULL;
+    return theirs ? composer_task(batch->composer, submission, theirs) : NULL;
 }
 
 static void add_field(GChecksum *sum, const void *bytes, size_t length) {
@@ -100,10 +90,7 @@ static void add_field(GChecksum *sum, const void *bytes, size_t length) {
 }
 
 /* SHA-256, since a student who could make two keys collide would get another's result. */
-static char *task_path(const Batch *batch, const Submission *task, const char *submission, GError **error) {
-    g_autoptr(GBytes) submitted = file_read(submission, SUBMISSION_MOST_BYTES, error);
-    if (!submitted)
-        return NULL;
+static char *task_path(const Batch *batch, const Submission *task, GBytes *submitted) {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     add_field(sum, PERFNOTE_VERSION, sizeof PERFNOTE_VERSION);
     add_field(sum, &batch->sandbox.limits, sizeof batch->sandbox.limits);
@@ -116,10 +103,11 @@ static char *task_path(const Batch *batch, const Submission *task, const char *s
     return g_strdup_printf("%s/%s.task", batch->folder, g_checksum_get_string(sum));
 }
 
-static void prepare(Batch *batch, const char *submission) {
+static void prepare(Batch *batch, const char *submission_path) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Submission) task = compose(batch, submission, &error);
-    g_autofree char *path = task ? task_path(batch, task, submission, &error) : NULL;
+    g_autoptr(Submission) submission = submission_read(submission_path, &error);
+    g_autoptr(Submission) task = submission ? compose(batch, submission, &error) : NULL;
+    g_autofree char *path = task ? task_path(batch, task, submission->whole) : NULL;
     Rerun *rerun = g_new0(Rerun, 1);
     rerun->resumed = path && task_is_done(path);
     if (path && !rerun->resumed)

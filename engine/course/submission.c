@@ -30,6 +30,7 @@ void submission_free(Submission *submission) {
     g_hash_table_unref(submission->record);
     g_bytes_unref(submission->drawings);
     g_bytes_unref(submission->page);
+    g_bytes_unref(submission->whole);
     g_free(submission);
 }
 

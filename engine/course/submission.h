@@ -24,6 +24,7 @@ typedef struct {
     GPtrArray *files;        /* of PackedFile, each path once */
     Archive *record;         /* for record_from_archive; empty if the notebook never ran */
     GBytes *drawings, *page; /* the cache of charts and maths (report/cache.h), and the report */
+    GBytes *whole;           /* the file, if it was read from one */
 } Submission;
 
 Submission *submission_new(void);

@@ -81,11 +81,7 @@ static void compare_authors(Audit *audit, const Submission *submission, const Su
         g_strdup_printf("in its author\n  it is labelled:   %s\n  its sources give: %s", label, expected);
 }
 
-static bool compare_drawings(Audit *audit, const Submission *submission, const SubmissionPage *remade,
-                             GError **error) {
-    g_autoptr(SubmissionPage) own = submission_page_make(submission, NULL, error);
-    if (!own)
-        return false;
+static void compare_drawings(Audit *audit, const SubmissionPage *remade, const SubmissionPage *own) {
     g_autoptr(json_t) theirs = json_loads(g_bytes_get_data(remade->drawings, NULL), 0, NULL);
     g_autoptr(json_t) ours = json_loads(g_bytes_get_data(own->drawings, NULL), 0, NULL);
     audit->own_page = g_bytes_ref(own->page);
@@ -95,15 +91,20 @@ static bool compare_drawings(Audit *audit, const Submission *submission, const S
     json_object_foreach(theirs, source, drawing) {
         audit->unconfirmed += !json_equal(drawing, json_object_get(ours, source));
     }
-    return true;
 }
 
 Audit *submission_audit(const Submission *submission, GError **error) {
-    g_autoptr(SubmissionPage) remade = submission_page_make(submission, submission->drawings, error);
-    g_autoptr(Audit) audit = g_new0(Audit, 1);
-    if (!remade || !compare_drawings(audit, submission, remade, error))
+    g_autoptr(Record) record = NULL;
+    g_autoptr(Unpacked) unpacked =
+        submission_record(submission, &record, error) ? unpacked_new(submission, error) : NULL;
+    g_autoptr(SubmissionPage) remade =
+        unpacked ? submission_page_make(unpacked, record, submission->drawings, error) : NULL;
+    g_autoptr(SubmissionPage) own = remade ? submission_page_make(unpacked, record, NULL, error) : NULL;
+    if (!own)
         return NULL;
+    Audit *audit = g_new0(Audit, 1);
+    compare_drawings(audit, remade, own);
     compare_pages(audit, submission, remade);
     compare_authors(audit, submission, remade);
-    return g_steal_pointer(&audit);
+    return audit;
 }

@@ -188,5 +188,6 @@ Submission *submission_read(const char *path, GError **error) {
         return NULL;
     }
     submission->page = g_bytes_new_from_bytes(file, 0, opening - text);
+    submission->whole = g_steal_pointer(&file);
     return g_steal_pointer(&submission);
 }

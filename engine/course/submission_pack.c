@@ -132,8 +132,12 @@ static void pack_record(const Packer *packer, const Evaluation *evaluation, cons
 
 /* The second page rests on the drawings alone, as it will when it is verified. */
 static bool add_page(Submission *submission, Mistakes *notes, GError **error) {
-    g_autoptr(SubmissionPage) drawn = submission_page_make(submission, NULL, error);
-    g_autoptr(SubmissionPage) page = drawn ? submission_page_make(submission, drawn->drawings, error) : NULL;
+    g_autoptr(Record) record = NULL;
+    g_autoptr(Unpacked) unpacked =
+        submission_record(submission, &record, error) ? unpacked_new(submission, error) : NULL;
+    g_autoptr(SubmissionPage) drawn = unpacked ? submission_page_make(unpacked, record, NULL, error) : NULL;
+    g_autoptr(SubmissionPage) page =
+        drawn ? submission_page_make(unpacked, record, drawn->drawings, error) : NULL;
     if (!page)
         return false;
     submission->page = g_steal_pointer(&page->page);

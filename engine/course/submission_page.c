@@ -50,8 +50,8 @@ static SubmissionPage *write_page(const ReportRequest *request, GBytes *drawings
         fail(error, "there is no room for its charts in %s", g_get_tmp_dir());
         return NULL;
     }
-    if (!file_create(cache, drawings ? g_bytes_get_data(drawings, NULL) : "{}",
-                     drawings ? g_bytes_get_size(drawings) : strlen("{}"), error))
+    if (!file_replace(cache, drawings ? g_bytes_get_data(drawings, NULL) : "{}",
+                      drawings ? g_bytes_get_size(drawings) : strlen("{}"), error))
         return NULL;
     g_autoptr(Report) report = report_make(request);
     const Value *front = request->evaluation->plan->front;
@@ -65,13 +65,11 @@ static SubmissionPage *write_page(const ReportRequest *request, GBytes *drawings
 }
 
 /* The files are in the current folder, so that messages on the page name them as the submission does. */
-static SubmissionPage *make_here(const Submission *submission, GBytes *drawings, GError **error) {
-    g_autoptr(Record) record = NULL;
-    if (!submission_record(submission, &record, error))
-        return NULL;
-    g_autofree char *root = path_real(".");
+static SubmissionPage *make_here(const Unpacked *unpacked, const Record *record, GBytes *drawings,
+                                 GError **error) {
+    const Submission *submission = unpacked->submission;
     g_autoptr(Mistakes) mistakes = mistakes_new();
-    g_autoptr(Plan) plan = plan_load(submission->notebook, submission->answers, root, mistakes);
+    g_autoptr(Plan) plan = plan_load(submission->notebook, submission->answers, unpacked->root, mistakes);
     g_autoptr(Value) params = plan ? front_matter_params(plan->notebook->front_matter,
                                                          record ? record->overrides : NULL, NULL, mistakes)
                                    : NULL;
@@ -83,7 +81,7 @@ static SubmissionPage *make_here(const Submission *submission, GBytes *drawings,
     }
     if (!check_inputs(record, plan, error))
         return NULL;
-    g_autoptr(Store) store = store_open("../out", "page", submission->notebook, STORE_WRITE, error);
+    g_autoptr(Store) store = store_open(unpacked->scratch, "page", submission->notebook, STORE_WRITE, error);
     if (!store)
         return NULL;
     g_autoptr(Evaluation) evaluation = evaluation_of_record(plan, params, record);
@@ -91,25 +89,14 @@ static SubmissionPage *make_here(const Submission *submission, GBytes *drawings,
                       drawings, error);
 }
 
-static SubmissionPage *make_in(const char *folder, const Submission *submission, GBytes *drawings,
-                               GError **error) {
+SubmissionPage *submission_page_make(const Unpacked *unpacked, const Record *record, GBytes *drawings,
+                                     GError **error) {
     g_auto(Fd) before = open(".", O_PATH | O_CLOEXEC);
-    if (before < 0 || chdir(folder) != 0) {
-        fail_errno(error, "cannot enter %s", folder);
+    if (before < 0 || chdir(unpacked->root) != 0) {
+        fail_errno(error, "cannot enter %s", unpacked->root);
         return NULL;
     }
-    g_autoptr(SubmissionPage) page = make_here(submission, drawings, error);
-    return fchdir(before) == 0 || fail_errno(error, "cannot leave %s", folder) ? g_steal_pointer(&page)
-                                                                               : NULL;
-}
-
-SubmissionPage *submission_page_make(const Submission *submission, GBytes *drawings, GError **error) {
-    g_autofree char *scratch = g_dir_make_tmp("perfnote-submission-XXXXXX", error);
-    if (!scratch)
-        return NULL;
-    g_autofree char *folder = g_build_filename(scratch, "files", NULL);
-    SubmissionPage *page =
-        submission_unpack(submission, folder, error) ? make_in(folder, submission, drawings, error) : NULL;
-    tree_remove(scratch, NULL);
-    return page;
+    g_autoptr(SubmissionPage) page = make_here(unpacked, record, drawings, error);
+    bool has_left = fchdir(before) == 0 || fail_errno(error, "cannot leave %s", unpacked->root);
+    return has_left ? g_steal_pointer(&page) : NULL;
 }

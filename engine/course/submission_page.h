@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/mistakes.h"
-#include "course/submission.h"
+#include "course/unpacked.h"
 
 typedef struct {
     GBytes *page;
@@ -12,9 +12,10 @@ typedef struct {
     Mistakes *problems; /* as for a Report */
 } SubmissionPage;
 
-/* With DRAWINGS, charts and formulas come from them alone. With NULL, this machine draws them.
- * The current folder is another while it works. */
-SubmissionPage *submission_page_make(const Submission *submission, GBytes *drawings, GError **error);
+/* RECORD is that of submission_record. With DRAWINGS, charts and formulas come from them alone. With NULL,
+ * this machine draws them. The current folder is another while it works. */
+SubmissionPage *submission_page_make(const Unpacked *unpacked, const Record *record, GBytes *drawings,
+                                     GError **error);
 void submission_page_free(SubmissionPage *page);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SubmissionPage, submission_page_free)
 

@@ -7,7 +7,6 @@
 
 #include <signal.h>
 #include <stdatomic.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -16,13 +15,13 @@
 typedef struct {
     atomic_size_t next, file_length;
     struct {
-        size_t offset, size; /* with its NUL, so 0 until it is written */
-    } texts[];
+        size_t offset, size; /* 0 until it is written */
+    } items[];
 } Board;
 
 typedef struct {
     size_t count;
-    char *(*work)(size_t index, void *data);
+    GBytes *(*work)(size_t index, void *data);
     void *data;
     Board *board;
     Fd file;
@@ -31,12 +30,12 @@ typedef struct {
 G_GNUC_NORETURN static void work_off(const Crew *crew) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (size_t index; (index = crew->board->next++) < crew->count;) {
-        g_autofree char *text = crew->work(index, crew->data);
-        size_t size = strlen(text) + 1;
+        g_autoptr(GBytes) made = crew->work(index, crew->data);
+        size_t size = g_bytes_get_size(made);
         size_t offset = atomic_fetch_add(&crew->board->file_length, size);
-        crew->board->texts[index].offset = offset;
-        if (pwrite(crew->file, text, size, (off_t)offset) == (ssize_t)size)
-            crew->board->texts[index].size = size;
+        crew->board->items[index].offset = offset;
+        if (pwrite(crew->file, g_bytes_get_data(made, NULL), size, (off_t)offset) == (ssize_t)size)
+            crew->board->items[index].size = size;
     }
     _exit(0);
 }
@@ -55,20 +54,22 @@ static bool run_shift(const Crew *crew, GError **error) {
     return true;
 }
 
-static GPtrArray *collect(const Crew *crew) {
-    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+static GPtrArray *collect(const Crew *crew, GError **error) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(crew->file, FALSE, error);
+    if (!file)
+        return NULL;
+    g_autoptr(GBytes) all = g_mapped_file_get_bytes(file);
+    GPtrArray *items = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     for (size_t i = 0; i < crew->count; i++) {
-        size_t size = crew->board->texts[i].size;
-        g_autofree char *text = g_malloc(size);
-        bool whole = pread(crew->file, text, size, (off_t)crew->board->texts[i].offset) == (ssize_t)size;
-        g_ptr_array_add(texts, whole ? g_steal_pointer(&text) : NULL);
+        size_t offset = crew->board->items[i].offset, size = crew->board->items[i].size;
+        g_ptr_array_add(items, size ? g_bytes_new_from_bytes(all, offset, size) : NULL);
     }
-    return texts;
+    return items;
 }
 
-GPtrArray *workers_map(size_t count, char *(*work)(size_t index, void *data), void *data, GError **error) {
-    size_t board_size = sizeof(Board) + count * sizeof(((Board *)NULL)->texts[0]);
-    g_auto(Fd) file = memfd_create("texts", MFD_CLOEXEC);
+GPtrArray *workers_map(size_t count, GBytes *(*work)(size_t index, void *data), void *data, GError **error) {
+    size_t board_size = sizeof(Board) + count * sizeof(((Board *)NULL)->items[0]);
+    g_auto(Fd) file = memfd_create("items", MFD_CLOEXEC);
     Board *board = file < 0
                        ? MAP_FAILED
                        : mmap(NULL, board_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -80,7 +81,7 @@ GPtrArray *workers_map(size_t count, char *(*work)(size_t index, void *data), vo
     bool going = true;
     while (going && board->next < count)
         going = run_shift(&crew, error);
-    GPtrArray *texts = going ? collect(&crew) : NULL;
+    GPtrArray *items = going ? collect(&crew, error) : NULL;
     munmap(board, board_size);
-    return texts;
+    return items;
 }

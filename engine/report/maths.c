@@ -50,10 +50,7 @@ static json_t *typeset(const GPtrArray *sources) {
     return output ? json_loads(output->str, 0, NULL) : NULL;
 }
 
-void maths_prepare_all(Cache *cache, const GPtrArray *proses) {
-    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < proses->len; i++)
-        add_uncached(sources, cache, proses->pdata[i]);
+void maths_typeset(Cache *cache, const GPtrArray *sources) {
     g_autoptr(json_t) formulas = sources->len ? typeset(sources) : NULL;
     for (size_t i = 0; i < sources->len; i++)
         if (json_is_string(json_array_get(formulas, i)))
@@ -61,27 +58,35 @@ void maths_prepare_all(Cache *cache, const GPtrArray *proses) {
 }
 
 void maths_prepare(Page *page) {
-    g_autoptr(GPtrArray) shown = g_ptr_array_new();
-    g_ptr_array_add(shown, page->plan->notebook->prose);
+    if (page->request->draws_nothing)
+        return;
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(g_free);
+    add_uncached(sources, page->cache, page->plan->notebook->prose);
     for (size_t i = 0; i < page->plan->blocks->len; i++) {
         const Block *block = plan_block(page->plan, i);
         Prose *proses[] = {block->prose, block->figure_caption, block->table_caption};
         for (size_t j = 0; !page->sheets[i].hidden && j < G_N_ELEMENTS(proses); j++)
-            g_ptr_array_add(shown, proses[j]);
+            add_uncached(sources, page->cache, proses[j]);
     }
-    if (!page->request->draws_nothing)
-        maths_prepare_all(page->cache, shown);
+    maths_typeset(page->cache, sources);
+}
+
+void maths_append_source(GString *html, const Page *page, const char *source, Place place) {
+    const char *mathml = cache_get(page->cache, source);
+    if (!mathml) {
+        markup_printf(html, "<code class=\"tex\" title=\"Install KaTeX to typeset this\">%s</code>",
+                      source + strlen("$$"));
+        return;
+    }
+    RawHtml raw = raw_html_start(page->plan);
+    raw_html_append(&raw, html, mathml, place);
+    raw_html_finish(&raw, html);
 }
 
 void maths_append(GString *html, const Page *page, const Part *part) {
     g_autofree char *source = source_of(part);
-    const char *mathml = cache_get(page->cache, source);
-    if (!mathml) {
-        markup_printf(html, "<code class=\"tex\" title=\"Install KaTeX to typeset this\">%s</code>",
-                      part->text);
-        return;
-    }
-    RawHtml raw = raw_html_start(page->plan);
-    raw_html_append(&raw, html, mathml, part->place);
-    raw_html_finish(&raw, html);
+    if (page->cache)
+        maths_append_source(html, page, source, part->place);
+    else
+        passage_append_gap(html, source);
 }

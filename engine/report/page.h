@@ -33,8 +33,8 @@ typedef struct {
     const ReportRequest *request;
     const Plan *plan;
     Mistakes *problems;
-    Cache *cache;
-    Sheet *sheets;       /* by the index of the block; NULL for a passage alone */
+    Cache *cache;        /* NULL for a passage alone */
+    Sheet *sheets;       /* by the index of the block; likewise */
     GArray *sections;    /* of Section */
     char *heading;       /* the text of a first heading that serves as the title, or NULL */
     GHashTable *reasons; /* why values are unavailable, as far as the page has said */
@@ -55,9 +55,13 @@ void figures_draw(Page *page);
 
 /* maths.c: typesets all TeX that the page will need. */
 void maths_prepare(Page *page);
-/* The same for PROSES, of which any may be NULL. */
-void maths_prepare_all(Cache *cache, const GPtrArray *proses);
 void maths_append(GString *html, const Page *page, const Part *part);
+/* The same by a formula's source, which is its TeX after two characters that tell its style. */
+void maths_typeset(Cache *cache, const GPtrArray *sources);
+void maths_append_source(GString *html, const Page *page, const char *source, Place place);
+
+/* passage.c: keeps the place of a formula, for passages_typeset. */
+void passage_append_gap(GString *html, const char *source);
 
 /* prose_html.c. Only the notebook's own prose has blocks and numbered sections. */
 void prose_append_html(GString *html, Page *page, const Prose *prose, const Scope *scope);

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "blocks/plan.h"
-#include "report/cache.h"
 
-/* Typesets at once the maths in the questions, answers and solutions of PLANS. End with cache_close. */
-Cache *passages_prepare(const GPtrArray *plans);
+/* The body of BLOCK, which belongs to PLAN, with its values from SCOPE. A mistake is shown where it is.
+ * Formulas are left for passages_typeset, since KaTeX is slow to start. */
+char *passage_html(const Plan *plan, const Block *block, const Scope *scope);
 
-/* The body of BLOCK, which belongs to PLAN, with its values from SCOPE. A mistake is shown where it is. */
-char *passage_html(Cache *cache, const Plan *plan, const Block *block, const Scope *scope);
+/* Typesets all their formulas at once. PASSAGES holds the address of each text, which may be replaced. */
+void passages_typeset(const GPtrArray *passages, const Plan *plan);

@@ -3,20 +3,20 @@
 
 #include <signal.h>
 
-static char *square_or_die(size_t index, G_GNUC_UNUSED void *data) {
+static GBytes *square_or_die(size_t index, G_GNUC_UNUSED void *data) {
     if (index % 7 == 3)
         raise(SIGKILL);
-    return g_strdup_printf("%zu", index * index);
+    return g_bytes_new(&(size_t){index * index}, sizeof(size_t));
 }
 
 TEST(a_crash_costs_only_its_own_item) {
-    g_autoptr(GPtrArray) texts = workers_map(100, square_or_die, NULL, NULL);
-    assert_int_equal(texts->len, 100);
-    for (size_t i = 0; i < texts->len; i++) {
+    g_autoptr(GPtrArray) squares = workers_map(100, square_or_die, NULL, NULL);
+    assert_int_equal(squares->len, 100);
+    for (size_t i = 0; i < squares->len; i++) {
         if (i % 7 == 3)
-            assert_null(texts->pdata[i]);
+            assert_null(squares->pdata[i]);
         else
-            assert_new_string(g_strdup_printf("%zu", i * i), texts->pdata[i]);
+            assert_int_equal(*(const size_t *)g_bytes_get_data(squares->pdata[i], NULL), i * i);
     }
 }
 
