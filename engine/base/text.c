@@ -151,8 +151,18 @@ void text_list_add(GString *list, const char *format, ...) {
     va_end(arguments);
 }
 
+char *text_integer_before(char *end, int64_t number) {
+    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    do
+        *--end = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (number < 0)
+        *--end = '-';
+    return end;
+}
+
 bool text_matches(const char *pattern, const char *text) {
-    return g_regex_match_simple(pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    return g_regex_match_simple(pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0);
 }
 
 GPtrArray *text_captures(const char *pattern, const char *text) {

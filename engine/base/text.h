@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Valid UTF-8 that XML accepts: a control character other than tab and newline becomes its picture (NUL is
  * U+2400), and an invalid byte U+FFFD. LENGTH is -1 for a NUL-terminated string. */
@@ -25,6 +26,9 @@ bool text_is_identifier(const char *text);
 const char *text_plural(size_t count);
 /* Adds an item to a LIST that has commas between its items. */
 void text_list_add(GString *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Writes NUMBER, in at most 20 bytes, so that it ends just before END, and returns its start. It is for lists
+ * so long that printf would take most of their time. */
+char *text_integer_before(char *end, int64_t number);
 
 /* Whether PATTERN matches in TEXT, which may be any bytes. ^ and $ match at every line. */
 bool text_matches(const char *pattern, const char *text);

@@ -2,6 +2,7 @@
  * child of their parent, and so cost little more than the index of their name. */
 #include "draw/flame_data.h"
 
+#include "base/text.h"
 #include "draw/flame_look.h"
 
 #include <jansson.h>
@@ -33,17 +34,12 @@ static Multipliers multipliers_for(const FlameLayout *layout) {
                          multiplier(layout->whole_before, integers_before)};
 }
 
-/* Appends up to FIELDS numbers, each with a comma. printf would take most of the time of a large graph. */
+/* Appends up to FIELDS numbers, each with a comma. */
 static void append_integers(GString *json, const int64_t *numbers, int count) {
     char text[FIELDS * sizeof "-9223372036854775808"], *end = text + sizeof text, *start = end;
     for (int i = count - 1; i >= 0; i--) {
-        uint64_t rest = numbers[i] < 0 ? -(uint64_t)numbers[i] : (uint64_t)numbers[i];
         *--start = ',';
-        do
-            *--start = (char)('0' + rest % 10);
-        while (rest /= 10);
-        if (numbers[i] < 0)
-            *--start = '-';
+        start = text_integer_before(start, numbers[i]);
     }
     g_string_append_len(json, start, end - start);
 }

@@ -19,14 +19,16 @@ static Frame *printable_frames(const Profile *profile, GStringChunk *texts) {
 }
 
 /* Never with an exponent, which flamegraph.pl does not read. */
-static void append_weight(GString *text, double weight) {
-    char digits[400];
-    bool is_whole = weight < 1e18 && weight == (double)(int64_t)weight;
-    int length = is_whole ? snprintf(digits, sizeof digits, " %" G_GINT64_FORMAT, (int64_t)weight)
-                          : snprintf(digits, sizeof digits, " %.9f", weight);
-    while (!is_whole && digits[length - 1] == '0' && digits[length - 2] != '.')
-        length--;
-    g_string_append_c(g_string_append_len(text, digits, length), '\n');
+static void append_line(GString *text, const char *stack, size_t length, double weight) {
+    char digits[400], *start = digits + 1, *end = digits + sizeof digits - 1;
+    if (weight < 1e18 && weight == (double)(int64_t)weight)
+        start = text_integer_before(end, (int64_t)weight);
+    else
+        for (end = start + snprintf(start, end - start, "%.9f", weight); end[-1] == '0' && end[-2] != '.';)
+            end--;
+    *--start = ' ';
+    *end++ = '\n';
+    g_string_append_len(g_string_append_len(text, stack, (gssize)length), start, end - start);
 }
 
 void folded_write(FILE *out, const Profile *profile) {
@@ -36,20 +38,22 @@ void folded_write(FILE *out, const Profile *profile) {
     g_autofree size_t *lengths = g_new0(size_t, visits[0].size); /* of STACK, at each depth */
     g_autoptr(GString) stack = g_string_new(NULL);
     g_autoptr(GString) batch = g_string_new(NULL);
-    for (uint32_t i = 0; i < visits[0].size; i++) {
+    if (profile->nodes[PROFILE_ROOT].weight > 0)
+        append_line(batch, "[unknown]", strlen("[unknown]"), profile->nodes[PROFILE_ROOT].weight);
+    for (uint32_t i = 1; i < visits[0].size; i++) {
         const StackNode *node = &profile->nodes[visits[i].node];
-        uint32_t depth = visits[i].depth;
         __builtin_prefetch(&profile->nodes[visits[MIN(i + LOOK_AHEAD, visits[0].size - 1)].node]);
         const Frame *frame = &frames[node->frame];
-        if (depth)
-            lengths[depth] =
-                g_string_append_len(g_string_truncate(stack, lengths[depth - 1]), frame->name, frame->length)
-                    ->len;
+        size_t length = lengths[visits[i].depth] = lengths[visits[i].depth - 1] + frame->length;
+        if (length > stack->len)
+            g_string_set_size(stack, length);
+        memcpy(stack->str + length - frame->length, frame->name, frame->length);
         if (node->weight > 0)
-            append_weight(g_string_append(batch, depth ? stack->str + 1 : "[unknown]"), node->weight);
-        if (batch->len > BATCH_BYTES || i + 1 == visits[0].size) {
+            append_line(batch, stack->str + 1, length - 1, node->weight);
+        if (batch->len > BATCH_BYTES) {
             fwrite(batch->str, 1, batch->len, out);
             g_string_truncate(batch, 0);
         }
     }
+    fwrite(batch->str, 1, batch->len, out);
 }

@@ -62,7 +62,7 @@ static void grow_branches(Profile *profile) {
 static uint32_t append_node(Profile *profile, uint32_t parent, uint32_t frame) {
     if (profile->node_count == profile->node_room) {
         profile->node_room = MAX(FIRST_CAPACITY, 2 * profile->node_room);
-        profile->nodes = g_renew(StackNode, profile->nodes, profile->node_room);
+        profile->nodes = memory_table_grow(profile->nodes, profile->node_room * sizeof(StackNode));
     }
     profile->nodes[profile->node_count] = (StackNode){.parent = parent, .frame = frame};
     return profile->node_count++;

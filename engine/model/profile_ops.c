@@ -1,5 +1,7 @@
 #include "model/profile_ops.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,78 +12,72 @@ static int compare_frames(const void *a, const void *b, void *frames) {
     return order ? order : (int)first->kind - (int)second->kind;
 }
 
-/* A node that a walk will visit. These are numbered in their order in the profile, and the root is 0. */
+/* Either is PROFILE_ROOT where there is none. */
 typedef struct {
-    uint32_t node, frame, parent;
-    uint32_t size;   /* of its subtree */
-    uint32_t offset; /* how many visits after its parent it comes; in the end, after the root */
-} Stop;
+    uint32_t child, sibling;
+} Links;
 
-static Stop *list_stops(const Profile *profile, const bool *kept) {
+static const uint32_t SEVERAL_CHILDREN = UINT32_MAX;
+
+static void push_link(Links *links, uint32_t *list, uint32_t node) {
+    links[node].sibling = *list == SEVERAL_CHILDREN ? PROFILE_ROOT : *list;
+    *list = node;
+}
+
+/* Links each only child to its parent, and lists the other nodes under their frames, in NAMESAKES. Returns
+ * how many nodes are kept. */
+static uint32_t link_only_children(Links *links, uint32_t *namesakes, const Profile *profile,
+                                   const bool *kept) {
     uint32_t count = 1;
-    for (uint32_t i = 1; i < profile->node_count; i++)
-        count += !kept || kept[i];
-    Stop *stops = g_new(Stop, count);
-    g_autofree uint32_t *numbers = g_new(uint32_t, profile->node_count);
-    stops[0] = (Stop){.size = 1};
-    numbers[PROFILE_ROOT] = 0;
-    for (uint32_t i = 1, next = 1; i < profile->node_count; i++) {
+    for (uint32_t i = 1; i < profile->node_count; i++) {
         if (kept && !kept[i])
             continue;
-        numbers[i] = next;
-        stops[next++] =
-            (Stop){i, profile->nodes[i].frame, numbers[profile->nodes[i].parent], .size = 1, .offset = 1};
+        count++;
+        uint32_t *child = &links[profile->nodes[i].parent].child, elder = *child;
+        *child = elder ? SEVERAL_CHILDREN : i;
+        if (elder && elder != SEVERAL_CHILDREN)
+            push_link(links, &namesakes[profile->nodes[elder].frame], elder);
+        if (elder)
+            push_link(links, &namesakes[profile->nodes[i].frame], i);
     }
-    for (uint32_t i = count - 1; i > 0; i--)
-        stops[stops[i].parent].size += stops[i].size;
-    return stops;
+    return count;
 }
 
-static bool has_siblings(const Stop *stops, uint32_t index) {
-    return stops[stops[index].parent].size != stops[index].size + 1;
-}
-
-/* The stops that have siblings, by name, and then 0. Only the frames, which are few, are compared; the stops
- * follow by a counting sort. */
-static uint32_t *stops_by_name(const Profile *profile, const Stop *stops) {
+/* Only the frames, which are few, are sorted. Going from the last name, each node goes before its siblings.
+ */
+static void link_by_name(Links *links, uint32_t *namesakes, const Profile *profile) {
     g_autofree uint32_t *frames = g_new(uint32_t, profile->frame_count + 1);
+    uint32_t count = 0;
     for (uint32_t i = 0; i < profile->frame_count; i++)
-        frames[i] = i;
-    qsort_r(frames, profile->frame_count, sizeof *frames, compare_frames, profile->frames);
-
-    g_autofree uint32_t *ends = g_new0(uint32_t, profile->frame_count + 1);
-    for (uint32_t i = 1; i < stops[0].size; i++)
-        ends[stops[i].frame] += has_siblings(stops, i);
-    for (uint32_t i = 1; i < profile->frame_count; i++)
-        ends[frames[i]] += ends[frames[i - 1]];
-
-    uint32_t *sorted = g_new0(uint32_t, stops[0].size);
-    for (uint32_t i = 1; i < stops[0].size; i++)
-        if (has_siblings(stops, i))
-            sorted[--ends[stops[i].frame]] = i;
-    return sorted;
-}
-
-/* Each stop comes after its parent and the subtrees of its earlier siblings. */
-static void set_offsets(Stop *stops, const Profile *profile) {
-    g_autofree uint32_t *sorted = stops_by_name(profile, stops);
-    g_autofree uint32_t *taken = g_new0(uint32_t, stops[0].size);
-    for (uint32_t i = 0; sorted[i]; i++) {
-        Stop *stop = &stops[sorted[i]];
-        stop->offset += taken[stop->parent];
-        taken[stop->parent] += stop->size;
-    }
+        if (namesakes[i])
+            frames[count++] = i;
+    qsort_r(frames, count, sizeof *frames, compare_frames, profile->frames);
+    while (count--)
+        for (uint32_t node = namesakes[frames[count]], next; node; node = next) {
+            next = links[node].sibling;
+            push_link(links, &links[profile->nodes[node].parent].child, node);
+        }
 }
 
 Visit *profile_walk(const Profile *profile, const bool *kept) {
-    g_autofree Stop *stops = list_stops(profile, kept);
-    set_offsets(stops, profile);
-    Visit *visits = g_new0(Visit, stops[0].size);
-    visits[0].size = stops[0].size;
-    for (Stop *stop = stops + 1; stop < stops + stops[0].size; stop++) {
-        uint32_t parent_offset = stops[stop->parent].offset;
-        stop->offset += parent_offset;
-        visits[stop->offset] = (Visit){stop->node, visits[parent_offset].depth + 1, stop->size};
+    g_autofree Links *links = memory_table_new(profile->node_count * sizeof *links);
+    g_autofree uint32_t *namesakes = g_new0(uint32_t, profile->frame_count + 1);
+    uint32_t count = link_only_children(links, namesakes, profile, kept);
+    link_by_name(links, namesakes, profile);
+
+    Visit *visits = memory_table_new(count * sizeof *visits);
+    /* Until a visit is over, its size holds the place of its parent's. */
+    for (uint32_t i = 0, node = PROFILE_ROOT, depth = 0, open = 0; i < count; i++) {
+        visits[i] = (Visit){node, depth++, .size = open};
+        open = i;
+        __builtin_prefetch(&links[links[node].sibling]);
+        for (node = links[node].child; !node && depth; depth--) {
+            Visit *over = &visits[open];
+            uint32_t parent = over->size;
+            over->size = i + 1 - open;
+            node = links[over->node].sibling;
+            open = parent;
+        }
     }
     return visits;
 }
@@ -117,7 +113,8 @@ void profile_merge(Profile *profile, const Profile *other) {
         const StackNode *node = &other->nodes[i];
         if (i != PROFILE_ROOT)
             copies[i] = profile_child(profile, copies[node->parent], frames[node->frame]);
-        profile_add(profile, copies[i], node->weight, node->samples);
+        if (node->weight || node->samples)
+            profile_add(profile, copies[i], node->weight, node->samples);
     }
 }
 

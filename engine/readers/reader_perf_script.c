@@ -19,7 +19,6 @@ typedef struct {
 } Memo;
 
 typedef struct {
-    Input *input;
     EventSet events;
     Memo *lines, *stacks; /* in one allocation */
     Profile *profile;     /* of the sample being read; NULL between samples */
@@ -44,7 +43,7 @@ static uint64_t hash_of(const Folder *folder, Slice text, uint32_t node) {
            ((uintptr_t)folder->profile * UINT64_C(0x9E3779B97F4A7C15) + node);
 }
 
-static void push_frame(Folder *folder, uint32_t frame) {
+static inline void push_frame(Folder *folder, uint32_t frame) {
     if (folder->depth == folder->room)
         folder->frames = g_renew(uint32_t, folder->frames, folder->room *= 2);
     folder->frames[folder->depth++] = frame;
@@ -199,42 +198,51 @@ static void take_frames(Folder *folder, Input *input, const char *stop) {
     }
 }
 
-/* Takes the rest of a sample at once, if it is at hand. The innermost frame is left out of the hash, since
- * its address varies from sample to sample, while those of calls do not. */
-static void take_callers(Folder *folder, Input *input) {
-    if (input->next == input->end || *input->next != '\t')
-        return;
-    char *stop = skip_tabbed_lines(input->next, input->end);
-    if (stop == input->end || *stop != '\n')
-        return;
-    uint64_t hash = hash_of(folder, slice_between(input->next, stop), folder->base);
+/* The lines that remain of a sample, if they are all at hand. */
+static Slice callers_ahead(const Input *input) {
+    bool has_callers = input->next != input->end && *input->next == '\t';
+    char *stop = has_callers ? skip_tabbed_lines(input->next, input->end) : input->end;
+    return slice_between(input->next, stop != input->end && *stop == '\n' ? stop : input->next);
+}
+
+/* Takes a sample's frames at once. LEAF, the innermost, counts by its frame and not by its line, since its
+ * address varies from sample to sample, while those of calls do not. */
+static bool take_stack(Folder *folder, Input *input, Slice leaf) {
+    Slice callers = callers_ahead(input);
+    uint64_t hash = hash_of(folder, callers, folder->base);
     Memo *memo = &folder->stacks[hash % MEMO_SLOTS];
+    __builtin_prefetch(memo);
+    if (!add_frame(folder, leaf))
+        return false;
+    if (!callers.length)
+        return true;
+    hash ^= (uint64_t)folder->frames[0] * MEMO_SLOTS;
     if (memo->hash == hash) {
-        input->next = stop;
+        input->next = slice_end(callers);
         input->line += memo->lines;
     } else {
         size_t unreadable = input->unreadable, first = input->line;
-        take_frames(folder, input, stop);
+        take_frames(folder, input, slice_end(callers));
         if (input->unreadable != unreadable || folder->depth != 1 + input->line - first)
-            return;
-        uint32_t node = stack_from_leaf(folder->profile, folder->base, folder->frames + 1, folder->depth - 1);
+            return true;
+        uint32_t node = stack_from_leaf(folder->profile, folder->base, folder->frames, folder->depth);
         *memo = (Memo){hash, node, input->line - first};
     }
     folder->base = memo->index;
-    folder->depth = 1;
+    folder->depth = 0;
+    return true;
 }
 
 static void fold(Input *input, void *data) {
     Folder *folder = data;
-    folder->input = input;
     folder->lines = memory_table_new(2 * sizeof(Memo) * MEMO_SLOTS);
     folder->stacks = folder->lines + MEMO_SLOTS;
     folder->frames = g_new(uint32_t, folder->room = 1);
-    for (Slice line; input_line(folder->input, &line);)
-        if (!read_line(folder, line))
-            input_reject(folder->input, line);
-        else if (folder->depth == 1 && *line.start == '\t')
-            take_callers(folder, folder->input);
+    for (Slice line; input_line(input, &line);) {
+        bool is_leaf = *line.start == '\t' && folder->profile && !folder->depth;
+        if (!(is_leaf && take_stack(folder, input, line)) && !read_line(folder, line))
+            input_reject(input, line);
+    }
     end_sample(folder);
 }
 
@@ -243,8 +251,7 @@ static Value *read_samples(Input *input, const Value *options, GError **error) {
     g_auto(Folder) earlier = {0};
     g_auto(Folder) later = {0};
     input_read_halves(input, "\n\n", fold, &earlier, &later);
-    if (later.input)
-        event_set_merge(&earlier.events, &later.events);
+    event_set_merge(&earlier.events, &later.events);
     return event_set_choose(&earlier.events, input, options, error);
 }
 
