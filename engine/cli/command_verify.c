@@ -20,7 +20,7 @@ static bool unpack(const Submission *submission, GError **error) {
         return false;
     g_autofree char *record = g_build_filename(unpack_folder, "submitted.record", NULL);
     bool has_record = g_hash_table_size(submission->record) > 0;
-    if (has_record && !archive_write(submission->record, record, error))
+    if (has_record && !archive_write(submission->record, record, ARCHIVE_CREATE, error))
         return false;
     say("unpacked %s/%s%s%s", unpack_folder, submission->notebook, has_record ? " and its record, " : "",
         has_record ? record : "");

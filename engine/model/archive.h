@@ -16,8 +16,14 @@ char *archive_add_unnamed(Archive *archive, const char *extension, char *text);
 /* Borrowed. */
 const char *archive_text(Archive *archive, const char *name, GError **error);
 
+/* Refuses a folder that is too large before reading any of it. */
 Archive *archive_read(const char *folder, GError **error);
-/* Creates FOLDER, which appears whole or not at all. */
-bool archive_write(Archive *archive, const char *folder, GError **error);
-/* The same, but whatever is at FOLDER gives way in the same instant, and is removed. */
-bool archive_replace(Archive *archive, const char *folder, GError **error);
+
+typedef enum {
+    ARCHIVE_CREATE,
+    ARCHIVE_REPLACE,  /* whatever is at the folder gives way, and is removed */
+    ARCHIVE_UNSYNCED, /* creates it without waiting for the disk, so a power cut may leave its files empty */
+} ArchiveWrite;
+
+/* Makes FOLDER, which appears whole or not at all. Refuses what archive_read would. */
+bool archive_write(Archive *archive, const char *folder, ArchiveWrite how, GError **error);

@@ -35,7 +35,7 @@ static bool create(const Store *store, GError **error) {
         return false;
     g_autoptr(Archive) files = archive_new();
     archive_add(files, marker_name, way_to_notebook(store));
-    return archive_write(files, store->folder, error);
+    return archive_write(files, store->folder, ARCHIVE_UNSYNCED, error);
 }
 
 static bool fail_in_the_way(const char *path, GError **error) {
@@ -48,15 +48,27 @@ bool page_check_replaceable(const char *path, GError **error) {
            (page && strstr(g_bytes_get_data(page, NULL), page_signature)) || fail_in_the_way(path, error);
 }
 
-static bool check_marker(const Store *store, const char *marker, GError **error) {
+static bool check_marker(const Store *store, const char *marker, StoreAccess access, GError **error) {
     g_autofree char *found = file_read_text(marker, PATH_MAX, NULL);
     if (!found || g_file_test(store->folder, G_FILE_TEST_IS_SYMLINK))
         return fail_in_the_way(store->folder, error);
     g_autofree char *expected = way_to_notebook(store);
+    /* Only a power cut leaves it empty. */
+    if (!*found)
+        return access == STORE_READ || file_replace(marker, expected, strlen(expected), error);
     if (!g_str_equal(found, expected))
         return fail(error, "%s belongs to another notebook, %s/%s; move it, or give -o DIR", store->folder,
                     store->folder, g_strchomp(found));
     return true;
+}
+
+/* Where the file system has no locks, as on NFS without its lock service, a run goes on without one. */
+static bool lock(Store *store, const char *marker, GError **error) {
+    store->lock = open(marker, O_RDWR | O_CLOEXEC);
+    if (store->lock < 0)
+        return fail_errno(error, "cannot write to %s", store->folder);
+    return flock(store->lock, LOCK_EX | LOCK_NB) == 0 || (errno != EWOULDBLOCK && errno != EACCES) ||
+           fail(error, "another run is using %s; wait for it, or give -o DIR", store->folder);
 }
 
 Store *store_open(const char *out, const char *name, const char *notebook_path, StoreAccess access,
@@ -74,19 +86,8 @@ Store *store_open(const char *out, const char *name, const char *notebook_path, 
             return NULL;
     }
     g_autofree char *marker = g_build_filename(store->folder, marker_name, NULL);
-    if (!check_marker(store, marker, error))
+    if (!check_marker(store, marker, access, error) || (access == STORE_RUN && !lock(store, marker, error)))
         return NULL;
-    if (access == STORE_RUN) {
-        store->lock = open(marker, O_RDWR | O_CLOEXEC);
-        if (store->lock < 0) {
-            fail_errno(error, "cannot write to %s", store->folder);
-            return NULL;
-        }
-        if (flock(store->lock, LOCK_EX | LOCK_NB) != 0) {
-            fail(error, "another run is using %s; wait for it, or give -o DIR", store->folder);
-            return NULL;
-        }
-    }
     return g_steal_pointer(&store);
 }
 
@@ -146,7 +147,7 @@ bool store_add(const Store *store, Archive *record, GError **error) {
         return false;
     g_autofree char *records = store_folder(store, "records", error);
     g_autofree char *folder = record_folder(store->folder, newest_number(store->folder) + 1);
-    return records && archive_write(record, folder, error);
+    return records && archive_write(record, folder, ARCHIVE_CREATE, error);
 }
 
 static bool has_file(const char *folder, const char *name) {
@@ -217,5 +218,5 @@ bool store_add_and_export(const Store *store, Archive *record, const char *path,
     bool is_clear = record_check_replaceable(path, error) && shelter(store, path, error);
     g_autofree char *parent = g_path_get_dirname(path);
     return store_add(store, record, error) && is_clear && folder_create(parent, error) &&
-           archive_replace(record, path, error);
+           archive_write(record, path, ARCHIVE_REPLACE, error);
 }

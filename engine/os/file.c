@@ -157,6 +157,22 @@ GPtrArray *folder_list(const char *path, GError **error) {
     return names;
 }
 
+/* EINVAL says that the file system cannot sync such a thing, and some shared folders say so of a folder. */
+static bool sync_one(const char *path, GError **error) {
+    g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
+    return (fd >= 0 && (fsync(fd) == 0 || errno == EINVAL)) || fail_errno(error, "cannot write %s", path);
+}
+
+bool folder_sync(const char *path, GError **error) {
+    g_autoptr(GPtrArray) names = folder_list(path, error);
+    for (size_t i = 0; names && i < names->len; i++) {
+        g_autofree char *child = g_build_filename(path, names->pdata[i], NULL);
+        if (!sync_one(child, error))
+            return false;
+    }
+    return names && sync_one(path, error);
+}
+
 bool tree_remove(const char *path, GError **error) {
     if (unlink(path) == 0 || errno == ENOENT)
         return true;

@@ -33,6 +33,8 @@ bool file_replace(const char *path, const char *bytes, size_t length, GError **e
 bool folder_create(const char *path, GError **error);
 /* The sorted names in the folder PATH. */
 GPtrArray *folder_list(const char *path, GError **error);
+/* Returns when the folder PATH and the files directly in it would outlast a power cut. */
+bool folder_sync(const char *path, GError **error);
 /* Removes PATH and all below it, never following a link. It is no failure if PATH does not exist. */
 bool tree_remove(const char *path, GError **error);
 /* Copies the file or folder FROM to TO. */
