@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { NOISE_SOURCES = 64, NOISES_KEPT = 16 };
+enum { NOISE_SOURCES = 64 };
 
 /* Shares of one profile rest on the same samples: when one reads high, a rival reads low. The count n of each
  * stack has noise sqrt(n), which pulls a share p by 1 - p from inside and by -p from outside. Adds those
@@ -32,23 +32,18 @@ static int by_noise(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-/* A draw from each source for each replicate. Drawing them costs far more than the rest of a share, and every
- * share of a profile takes the same, so the last few are kept. Borrowed. */
-static const double *noise_of(uint64_t seed) {
-    static struct {
-        uint64_t seed;
-        double draws[REPLICATES * NOISE_SOURCES];
-    } kept[NOISES_KEPT];
-    static size_t made;
-    for (size_t i = 0; i < MIN(made, NOISES_KEPT); i++)
-        if (kept[i].seed == seed)
-            return kept[i].draws;
-    size_t slot = made++ % NOISES_KEPT;
-    kept[slot].seed = seed;
-    Random random = {seed};
-    for (size_t i = 0; i < G_N_ELEMENTS(kept[slot].draws); i++)
-        kept[slot].draws[i] = random_normal(&random);
-    return kept[slot].draws;
+/* A draw from SOURCE for each replicate, which every share of PROFILE takes. Borrowed. */
+static const double *noise_of(const Profile *profile, size_t source) {
+    g_autofree char *key = g_strdup_printf("noise %zu", source);
+    double *noise = g_hash_table_lookup(profile->draws, key);
+    if (noise)
+        return noise;
+    noise = g_new(double, REPLICATES);
+    Random random = {random_seed_mix(profile->seed, random_seed(key))};
+    for (size_t i = 0; i < REPLICATES; i++)
+        noise[i] = random_normal(&random);
+    g_hash_table_insert(profile->draws, g_steal_pointer(&key), noise);
+    return noise;
 }
 
 /* Reorders the REPLICATES of the share P so that they rise and fall with the noise of its stacks. */
@@ -57,13 +52,15 @@ static void correlate(double *replicates, const Profile *profile, const bool *ch
     add_pulls(profile, chosen, p, pulls);
     double sorted[REPLICATES];
     double *slots[REPLICATES];
-    const double *noise = noise_of(profile->seed);
     for (size_t i = 0; i < REPLICATES; i++) {
         sorted[i] = replicates[i];
         slots[i] = &replicates[i];
         replicates[i] = 0;
-        for (size_t source = 0; source < NOISE_SOURCES; source++)
-            replicates[i] += pulls[source] * noise[i * NOISE_SOURCES + source];
+    }
+    for (size_t source = 0; source < NOISE_SOURCES; source++) {
+        const double *noise = pulls[source] != 0 ? noise_of(profile, source) : NULL;
+        for (size_t i = 0; noise && i < REPLICATES; i++)
+            replicates[i] += pulls[source] * noise[i];
     }
     statistics_sort(sorted, REPLICATES);
     qsort(slots, REPLICATES, sizeof *slots, by_noise);
@@ -83,6 +80,21 @@ static double *share_replicates(Tally part, Tally whole, uint64_t seed) {
         double draw = random_beta(&random, part.samples + 0.5, rest.samples + 0.5);
         replicates[i] = draw * heavier / (draw * heavier + 1 - draw);
     }
+    return replicates;
+}
+
+/* Drawing them costs far more than the rest of a share, and a page asks for the same ones many times. */
+static const double *replicates_of(const Profile *profile, const char *pattern, const bool *chosen,
+                                   Tally part) {
+    g_autofree char *key = g_strconcat("share ", pattern, NULL);
+    double *replicates = g_hash_table_lookup(profile->draws, key);
+    if (replicates)
+        return replicates;
+    Tally whole = profile_total(profile);
+    replicates = share_replicates(part, whole, profile->seed);
+    if (part.samples > 0 && part.samples < whole.samples)
+        correlate(replicates, profile, chosen, part.samples / whole.samples);
+    g_hash_table_insert(profile->draws, g_steal_pointer(&key), replicates);
     return replicates;
 }
 
@@ -117,9 +129,8 @@ static Value *share(const Call *call, GError **error) {
     Tally part = chosen ? profile_tally(profile, chosen) : (Tally){0};
     Value *result = value_number(part.weight / whole.weight, UNIT_PERCENT);
     if (whole.samples > 0)
-        result->quantity.replicates = share_replicates(part, whole, profile->seed);
-    if (part.samples > 0 && part.samples < whole.samples)
-        correlate(result->quantity.replicates, profile, chosen, part.samples / whole.samples);
+        result->quantity.replicates = g_memdup2(
+            replicates_of(profile, call->arguments[1]->text, chosen, part), REPLICATES * sizeof(double));
     return result;
 }
 

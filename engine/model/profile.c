@@ -71,6 +71,7 @@ static uint32_t append_node(Profile *profile, uint32_t parent, uint32_t frame) {
 Profile *profile_new(const char *event, Unit unit, double factor) {
     Profile *profile = g_new(Profile, 1);
     *profile = (Profile){unit, factor, g_intern_string(event), .names = g_string_chunk_new(1 << 14)};
+    profile->draws = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     grow_frames(profile);
     grow_branches(profile);
     append_node(profile, PROFILE_ROOT, 0);
@@ -78,6 +79,7 @@ Profile *profile_new(const char *event, Unit unit, double factor) {
 }
 
 void profile_free(Profile *profile) {
+    g_hash_table_unref(profile->draws);
     g_free(profile->frames);
     g_free(profile->nodes);
     g_free(profile->frame_slots);

@@ -43,6 +43,7 @@ struct Profile {
     const char *event;  /* interned: what the weights measure, such as "CPU time" */
     const char *origin; /* interned or NULL, as a Quantity's */
     uint64_t seed;      /* of the replicates of its shares */
+    GHashTable *draws;  /* from a name to REPLICATES numbers that its shares need again; they fill it */
     Frame *frames;
     uint32_t frame_count;
     StackNode *nodes;
