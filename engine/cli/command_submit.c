@@ -23,7 +23,7 @@ static void say_contents(const Submission *submission) {
     if (*submission->name && *submission->id)
         say_line("by %s (id %s)", submission->name, submission->id);
     else
-        say("the front matter has no %s; add it, so that your teacher knows whose work this is",
+        say("the front matter has no %s; fill it in, so that your teacher knows whose work this is",
             *submission->name ? "id" : "author");
 }
 

@@ -15,7 +15,8 @@ typedef struct {
     const Plan *plan;
     EditionPurpose purpose;
     Mistakes *mistakes;
-    GHashTable *answered; /* the names of the questions that have an answer block, even an empty one */
+    GHashTable *answered;    /* the names of the questions that have an answer block, even an empty one */
+    GHashTable *with_blocks; /* the absolute paths of the files in which its blocks stand */
 } Editor;
 
 /* A text that is being copied line by line. */
@@ -81,13 +82,31 @@ static char *edit_blocks(const Editor *editor, const char *path, const char *tex
     return g_string_free(g_string_append(edited, cursor.at), false);
 }
 
-static bool has_blocks_in(const Plan *plan, const char *path) {
-    for (size_t i = 0; i < plan->blocks->len; i++) {
-        g_autofree char *file = g_canonicalize_filename(plan_block(plan, i)->fence->place.file, NULL);
-        if (g_str_equal(file, path))
-            return true;
-    }
-    return false;
+static GHashTable *files_with_blocks(const Plan *plan) {
+    GHashTable *paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < plan->blocks->len; i++)
+        g_hash_table_add(paths, g_canonicalize_filename(plan_block(plan, i)->fence->place.file, NULL));
+    return paths;
+}
+
+/* Empty, so that submit and grade notice a student who forgets them. Front matter that is indented, or in
+ * braces, is left alone. Takes TEXT. */
+static char *with_author_lines(char *text, const Setting *front_matter) {
+    if (front_matter->items->len && setting_item(front_matter, 0)->key_place.column != 1)
+        return text;
+    g_autofree char *lines =
+        g_strconcat(setting_get(front_matter, "author") ? "" : "author: \"\"  # your name\n",
+                    setting_get(front_matter, "id") ? "" : "id: \"\"      # your student number\n", NULL);
+    size_t length = front_matter_length(text);
+    size_t end = length ? (const char *)memrchr(text, '\n', length) + 1 - text : 0;
+    g_autofree char *old = text;
+    return length ? g_strdup_printf("%.*s%s%s", (int)end, old, lines, old + end)
+                  : g_strconcat("---\n", lines, "---\n\n", old, NULL);
+}
+
+static bool is_notebook(const Plan *plan, const char *path) {
+    g_autofree char *notebook = g_canonicalize_filename(plan->notebook->path, NULL);
+    return g_str_equal(notebook, path);
 }
 
 /* NULL if there is nothing to change. A folder that is packed may hold other notebooks, with solutions of
@@ -97,10 +116,13 @@ static char *edit_markdown(const Editor *editor, const char *path) {
     g_autoptr(GError) error = NULL;
     g_autofree char *text = source_read(path, &error);
     mistakes_take(editor->mistakes, (Place){0}, &error);
-    g_autoptr(Plan) other =
-        has_blocks_in(editor->plan, path) ? NULL : plan_load(path, NULL, editor->plan->root, ignored);
+    g_autoptr(Plan) other = g_hash_table_contains(editor->with_blocks, path)
+                                ? NULL
+                                : plan_load(path, NULL, editor->plan->root, ignored);
     Editor others = {other, EDITION_SUBMISSION, .mistakes = editor->mistakes};
     g_autofree char *edited = text ? edit_blocks(other ? &others : editor, path, text) : NULL;
+    if (edited && editor->purpose == EDITION_HANDOUT && is_notebook(editor->plan, path))
+        edited = with_author_lines(edited, editor->plan->notebook->front_matter);
     return g_strcmp0(edited, text) == 0 ? NULL : g_steal_pointer(&edited);
 }
 
@@ -115,8 +137,8 @@ static char *edit_code(const Editor *editor, const char *path, GBytes *bytes) {
 }
 
 static EditionFile *file_new(const Editor *editor, const char *path, const char *folder, GBytes *bytes) {
-    bool is_markdown =
-        g_str_has_suffix(path, ".md") || g_str_has_suffix(path, ".qmd") || has_blocks_in(editor->plan, path);
+    bool is_markdown = g_str_has_suffix(path, ".md") || g_str_has_suffix(path, ".qmd") ||
+                       g_hash_table_contains(editor->with_blocks, path);
     char *edited = is_markdown ? edit_markdown(editor, path) : edit_code(editor, path, bytes);
     EditionFile *file = g_new(EditionFile, 1);
     *file = (EditionFile){path_relative(folder, path),
@@ -176,7 +198,8 @@ Edition *edition_new(const Plan *plan, EditionPurpose purpose, Mistakes *mistake
     *edition = (Edition){common_folder(paths), .files = g_ptr_array_new_with_free_func(file_free)};
     edition->notebook = path_in(edition, plan->notebook);
     edition->answers = path_in(edition, plan->answers);
-    add_files(edition, &(Editor){plan, purpose, own, answered}, paths);
+    g_autoptr(GHashTable) with_blocks = files_with_blocks(plan);
+    add_files(edition, &(Editor){plan, purpose, own, answered, with_blocks}, paths);
     mistakes_add_all(mistakes, own);
     return mistakes_count(own) ? NULL : g_steal_pointer(&edition);
 }

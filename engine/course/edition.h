@@ -5,7 +5,7 @@
 #include "blocks/plan.h"
 
 typedef enum {
-    EDITION_HANDOUT,    /* puts an empty answer under each question that has none */
+    EDITION_HANDOUT,    /* adds an empty author, id and answers, where there are none */
     EDITION_SUBMISSION, /* adds nothing */
 } EditionPurpose;
 

@@ -68,6 +68,15 @@ test("a handout holds what is needed, compiles, and fails only its own check", (
   assert.match(sandbox.pageText(), /fails.*the rest 42/s);
 });
 
+test("a handout has an author and an id to fill in", () => {
+  const sandbox = new Sandbox({ "bare.md": "Text.\n", "own.md": "---\nauthor: Ada\n...\n", "flow.md": "---\n{title: T}\n---\n" });
+  sandbox.expect("for name in bare own flow; do perfnote handout $name.md -o given || exit; done");
+  assert.match(sandbox.read("given/bare.md"), /^---\nauthor: "".*\nid: "".*\n---\n\nText/);
+  assert.match(sandbox.read("given/own.md"), /^---\nauthor: Ada\nid: "".*\n\.\.\.\n$/);
+  assert.equal(sandbox.read("given/flow.md"), sandbox.read("flow.md"));
+  assert.match(sandbox.expect("cd given && perfnote submit bare.md").stderr, /has no author/);
+});
+
 test("a student's work is never overwritten", () => {
   const sandbox = new Sandbox(lab);
   sandbox.expect("perfnote handout labs/nb.md -o given && perfnote handout labs/nb.md -o given");
