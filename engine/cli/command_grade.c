@@ -44,18 +44,18 @@ static bool check_flags(GError **error) {
 }
 
 /* Learning platforms rename files and put each student's in a folder, so any HTML below PATH is taken. */
-static void add_submissions(GPtrArray *paths, const char *path, bool is_named) {
+static void add_submissions(GPtrArray *paths, GHashTable *seen, const char *path, bool is_named) {
     bool is_folder =
         g_file_test(path, G_FILE_TEST_IS_DIR) && (is_named || !g_file_test(path, G_FILE_TEST_IS_SYMLINK));
     g_autoptr(GPtrArray) names = is_folder ? folder_list(path, NULL) : NULL;
     for (size_t i = 0; names && i < names->len; i++) {
         g_autofree char *inner = g_build_filename(path, names->pdata[i], NULL);
         if (*(char *)names->pdata[i] != '.')
-            add_submissions(paths, inner, false);
+            add_submissions(paths, seen, inner, false);
     }
     bool is_wanted =
         is_named || is_folder || g_regex_match_simple("\\.html?$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-    if (!names && is_wanted && !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL))
+    if (!names && is_wanted && g_hash_table_add(seen, g_canonicalize_filename(path, NULL)))
         g_ptr_array_add(paths, g_strdup(path));
     else if (!names && !is_wanted)
         say("%s is not HTML, and was left out", path);
@@ -63,12 +63,13 @@ static void add_submissions(GPtrArray *paths, const char *path, bool is_named) {
 
 static char **list_submissions(char **operands, GError **error) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (; *operands; operands++) {
         if (!g_file_test(*operands, G_FILE_TEST_EXISTS)) {
             fail(error, "there is no %s", *operands);
             return NULL;
         }
-        add_submissions(paths, *operands, true);
+        add_submissions(paths, seen, *operands, true);
     }
     if (!paths->len) {
         fail(error, "there are no submissions there; they are the files that perfnote submit makes");
@@ -83,12 +84,20 @@ static void say_rerun(const char *submission, const Rerun *done) {
              done->resumed ? " (by an earlier call)" : "");
 }
 
-static GPtrArray *measure_again(const Job *job, char **submissions, const char *folder, GError **error) {
+/* Marks that rest on measuring again go on doing so. Otherwise *RERUNS stays NULL. */
+static bool find_reruns(const Job *job, char **submissions, const char *folder, GPtrArray **reruns,
+                        GError **error) {
     g_autofree char *state = g_build_filename(folder, "reruns", NULL);
-    loop_catch_interrupts();
-    return rerun_all(&(RerunRequest){job->plan, job->overrides, (const char *const *)submissions, state,
-                                     limits, slurm, (const char *const *)sbatch_options, say_rerun},
-                     error);
+    RerunRequest request = {job->plan, job->overrides, (const char *const *)submissions,    state,
+                            limits,    slurm,          (const char *const *)sbatch_options, say_rerun};
+    if (rerun) {
+        loop_catch_interrupts();
+        *reruns = rerun_all(&request, error);
+    } else if (rerun_was_done(state)) {
+        say("checks rest on the results of --rerun; to go back to the submitted records, delete %s", state);
+        *reruns = rerun_recall(&request, error);
+    }
+    return !*error;
 }
 
 /* Takes HTML. */
@@ -130,8 +139,7 @@ static Status grade(const Job *job, const Evaluation *example, char **submission
     g_autofree char *page = g_build_filename(folder, "index.html", NULL);
     g_autoptr(GPtrArray) reruns = NULL;
     if (!marks_check(marks, &error) || !page_check_replaceable(page, &error) ||
-        !folder_create(folder, &error) ||
-        (rerun && !(reruns = measure_again(job, submissions, folder, &error))))
+        !folder_create(folder, &error) || !find_reruns(job, submissions, folder, &reruns, &error))
         return say_error(error, STATUS_INVALID);
     g_autoptr(Grades) grades = grades_make(
         &(GradeRequest){job->plan, job->params, (const char *const *)submissions, reruns, example}, &error);

@@ -103,19 +103,38 @@ static char *task_path(const Batch *batch, const Submission *task, GBytes *submi
     return g_strdup_printf("%s/%s.task", batch->folder, g_checksum_get_string(sum));
 }
 
-static void prepare(Batch *batch, const char *submission_path) {
+/* Adds a Rerun for the submission at PATH, and returns its task, which is to lie at the last of the batch's
+ * paths. NULL if it is corrupt. */
+static Submission *enter(Batch *batch, const char *path) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Submission) submission = submission_read(submission_path, &error);
-    g_autoptr(Submission) task = submission ? compose(batch, submission, &error) : NULL;
-    g_autofree char *path = task ? task_path(batch, task, submission->whole) : NULL;
-    Rerun *rerun = g_new0(Rerun, 1);
-    rerun->resumed = path && task_is_done(path);
-    if (path && !rerun->resumed)
-        submission_write(task, path, &error);
-    if (error)
-        *rerun = (Rerun){path ? RERUN_LOST : RERUN_CORRUPT, .reason = g_strdup(error->message)};
-    g_ptr_array_add(batch->reruns, rerun);
-    g_ptr_array_add(batch->tasks, error ? NULL : g_steal_pointer(&path));
+    g_autoptr(Submission) submission = submission_read(path, &error);
+    Submission *task = submission ? compose(batch, submission, &error) : NULL;
+    char *place = task ? task_path(batch, task, submission->whole) : NULL;
+    Rerun rerun = task ? (Rerun){.resumed = task_is_done(place)}
+                       : (Rerun){RERUN_CORRUPT, .reason = g_strdup(error->message)};
+    g_ptr_array_add(batch->reruns, g_memdup2(&rerun, sizeof rerun));
+    g_ptr_array_add(batch->tasks, place);
+    return task;
+}
+
+static void prepare(Batch *batch, size_t index) {
+    g_autoptr(Submission) task = enter(batch, batch->request->submissions[index]);
+    Rerun *rerun = batch->reruns->pdata[index];
+    g_autoptr(GError) error = NULL;
+    if (!task || rerun->resumed || submission_write(task, batch->tasks->pdata[index], &error))
+        return;
+    *rerun = (Rerun){RERUN_LOST, .reason = g_strdup(error->message)};
+    g_clear_pointer(&batch->tasks->pdata[index], g_free);
+}
+
+static void recall(Batch *batch, size_t index) {
+    g_autoptr(Submission) task = enter(batch, batch->request->submissions[index]);
+    Rerun *rerun = batch->reruns->pdata[index];
+    if (rerun->resumed)
+        task_collect(batch->tasks->pdata[index], rerun);
+    else if (task)
+        *rerun = (Rerun){RERUN_LOST,
+                         .reason = g_strdup("it is new, or it or the notebook has changed; add --rerun")};
 }
 
 /* Jobs of an interrupted call may still be at work, and are not sent twice. */
@@ -145,10 +164,32 @@ static void finish(const Batch *batch, const char *task, Rerun *rerun) {
         task_collect(task, rerun);
 }
 
+static char *limits_path(const char *state_folder) {
+    return g_build_filename(state_folder, "limits", NULL);
+}
+
+static bool save_limits(const Batch *batch, GError **error) {
+    const RerunLimits *limits = &batch->sandbox.limits;
+    g_autofree char *path = limits_path(batch->folder);
+    g_autofree char *text = g_strdup_printf("%d %d %d %d\n", limits->time_s, limits->memory_mib,
+                                            limits->disk_mib, limits->processes);
+    return file_replace(path, text, strlen(text), error);
+}
+
+static bool load_limits(const char *state_folder, RerunLimits *limits, GError **error) {
+    g_autofree char *path = limits_path(state_folder), *text = file_read_text(path, LINE_MAX, error);
+    g_auto(GStrv) words = text ? g_strsplit(g_strchomp(text), " ", -1) : NULL;
+    Sandbox sandbox;
+    if (!words || !sandbox_parse(words, &sandbox))
+        return fail(error, "%s is damaged; add --rerun", path);
+    *limits = sandbox.limits;
+    return true;
+}
+
 static bool perform_all(Batch *batch, GError **error) {
     const RerunRequest *request = batch->request;
-    for (const char *const *path = request->submissions; *path; path++)
-        prepare(batch, *path);
+    for (size_t i = 0; request->submissions[i]; i++)
+        prepare(batch, i);
     if (request->slurm && !perform_on_cluster(batch, error))
         return false;
     for (size_t i = 0; i < batch->tasks->len; i++) {
@@ -175,7 +216,23 @@ GPtrArray *rerun_all(const RerunRequest *request, GError **error) {
     /* On a cluster it is each node that must have a sandbox, and each job looks for itself. */
     if (!request->slurm && !sandbox_check(&sandbox, error))
         return NULL;
-    return perform_all(&(Batch){request, folder, composer, sandbox, reruns, tasks}, error)
-               ? g_steal_pointer(&reruns)
-               : NULL;
+    Batch batch = {request, folder, composer, sandbox, reruns, tasks};
+    return save_limits(&batch, error) && perform_all(&batch, error) ? g_steal_pointer(&reruns) : NULL;
+}
+
+bool rerun_was_done(const char *state_folder) {
+    g_autofree char *path = limits_path(state_folder);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+GPtrArray *rerun_recall(const RerunRequest *request, GError **error) {
+    g_autoptr(Composer) composer = composer_new(request->plan, request->overrides, error);
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(g_free);
+    Batch batch = {request, request->state_folder, composer, .tasks = tasks};
+    if (!composer || !load_limits(request->state_folder, &batch.sandbox.limits, error))
+        return NULL;
+    batch.reruns = g_ptr_array_new_with_free_func(rerun_free);
+    for (size_t i = 0; request->submissions[i]; i++)
+        recall(&batch, i);
+    return batch.reruns;
 }

@@ -39,6 +39,12 @@ typedef struct {
  * working sandbox, sbatch refuses, or the user interrupts (os/loop.h). What was finished is kept even so. */
 GPtrArray *rerun_all(const RerunRequest *request, GError **error);
 
+/* Whether STATE_FOLDER holds what an earlier rerun_all did. */
+bool rerun_was_done(const char *state_folder);
+/* The same list from that alone, under the limits of its last call. Executes nothing. A submission
+ * that has no result there is RERUN_LOST. */
+GPtrArray *rerun_recall(const RerunRequest *request, GError **error);
+
 /* The teacher's PLAN with the results of RERUN, to be marked; evaluation_of_record would find them stale.
  * PARAMS are the teacher's. Without a record, every measurement is unavailable for RERUN's reason. */
 Evaluation *rerun_evaluation(const Plan *plan, const Value *params, const Rerun *rerun);

@@ -110,6 +110,13 @@ test("a rerun gives the same marks, except to code that hangs", (t) => {
   assert.deepEqual([good, wrong, altered, hanging, corrupt].map((row) => row.total), ["7", "0", "0", "0", ""]);
   assert.match(hanging.flags, /timed out/);
   assert.match(box.expect(`${grade} --rerun --time-limit 10`, 1).stderr, /hanging.html: timed out.*earlier call/);
+
+  const measured = box.read("marks/marks.csv");
+  assert.match(box.expect(grade, 1).stderr, /checks rest on the results of --rerun/);
+  assert.equal(box.read("marks/marks.csv"), measured);
+  box.expect(`echo >>in/hanging.html && ${grade}`, 1);
+  assert.deepEqual([marks(box).hanging["check faster auto"], marks(box).good.total], ["", "7"]);
+  assert.match(marks(box).hanging.flags, /add --rerun/);
 });
 
 test("nothing that a student changes passes silently", () => {
