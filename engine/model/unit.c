@@ -67,6 +67,8 @@ static const Spelling *find_spelling(const char *name, GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
         if (g_str_equal(name, spellings[i].name))
             return &spellings[i];
+    if (!error)
+        return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(ambiguous); i++)
         if (g_str_equal(name, ambiguous[i].name))
             fail(error, "the unit \"%s\" is ambiguous; write %s", name, ambiguous[i].choices);
