@@ -4,27 +4,33 @@
 #include "readers/heading.h"
 #include "readers/slice.h"
 
+/* The names without underscores, such as requestpath, are Traefik's. */
 static const struct {
     const char *names[12]; /* its column's comes first */
     ColumnType type;
     Unit unit;
     bool is_private;
 } known[] = {
-    [LOG_TIME] = {{"time", "time_local", "time_iso8601", "msec", "timestamp", "ts"}, .type = COLUMN_INSTANTS},
-    [LOG_METHOD] = {{"method", "request_method", "http_method"}, .type = COLUMN_TEXTS},
-    [LOG_PATH] = {{"path", "request_uri", "uri", "url", "request_path", "request_url"}, .type = COLUMN_TEXTS},
-    [LOG_STATUS] = {{"status", "status_code", "response_status", "response_code"}, .type = COLUMN_NUMBERS},
-    [LOG_BYTES] = {{"bytes", "body_bytes_sent", "bytes_sent", "size"}, .unit = {.data = 1}},
+    [LOG_TIME] = {{"time", "time_local", "time_iso8601", "msec", "timestamp", "ts", "startutc"},
+                  .type = COLUMN_INSTANTS},
+    [LOG_METHOD] = {{"method", "request_method", "http_method", "requestmethod"}, .type = COLUMN_TEXTS},
+    [LOG_PATH] = {{"path", "request_uri", "uri", "url", "request_path", "request_url", "requestpath"},
+                  .type = COLUMN_TEXTS},
+    [LOG_STATUS] = {{"status", "status_code", "response_status", "response_code", "downstreamstatus"},
+                    .type = COLUMN_NUMBERS},
+    [LOG_BYTES] = {{"bytes", "body_bytes_sent", "bytes_sent", "size", "downstreamcontentsize"},
+                   .unit = {.data = 1}},
     [LOG_REQUEST_TIME] = {{"request_time", "rt"}, .unit = {.time = 1}},
     [LOG_UPSTREAM_TIME] = {{"upstream_time", "upstream_response_time", "urt"}, .unit = {.time = 1}},
     [LOG_CONNECT_TIME] = {{"upstream_connect_time", "uct"}, .unit = {.time = 1}},
     [LOG_HEADER_TIME] = {{"upstream_header_time", "uht"}, .unit = {.time = 1}},
     [LOG_REQUEST_BYTES] = {{"request_bytes", "request_length"}, .unit = {.data = 1}},
-    [LOG_HOST] = {{"host", "server_name", "http_host", "request_host"}, .type = COLUMN_TEXTS},
+    [LOG_HOST] = {{"host", "server_name", "http_host", "request_host", "requesthost"}, .type = COLUMN_TEXTS},
     [LOG_UPSTREAM] = {{"upstream", "upstream_addr"}, .type = COLUMN_TEXTS},
     [LOG_CACHE] = {{"cache", "upstream_cache_status"}, .type = COLUMN_TEXTS},
     [LOG_AGENT] = {{"agent", "http_user_agent", "user_agent"}, .type = COLUMN_TEXTS},
-    [LOG_CLIENT] = {{"client", "remote_addr", "remote_ip", "client_ip", "ip", "request_remote_ip"},
+    [LOG_CLIENT] = {{"client", "remote_addr", "remote_ip", "client_ip", "ip", "request_remote_ip",
+                     "clienthost"},
                     .type = COLUMN_TEXTS,
                     .is_private = true},
     [LOG_USER] = {{"user", "remote_user"}, .type = COLUMN_TEXTS, .is_private = true},

@@ -3,8 +3,6 @@
 #include "readers/log_layout.h"
 
 #include "base/text.h"
-#include "model/value_json.h"
-#include "readers/flat_json.h"
 #include "readers/heading.h"
 #include "readers/slice.h"
 
@@ -24,11 +22,6 @@ struct LogLayout {
     GString *left_out;
 };
 
-static void note_left_out(GString *names, Slice name) {
-    if (names)
-        text_list_add(names, "%.*s", (int)name.length, name.start);
-}
-
 static bool compile(LogLayout *layout, GError **error) {
     Step step = {.field = LOG_IGNORED};
     for (char *text = layout->format;;) {
@@ -44,21 +37,9 @@ static bool compile(LogLayout *layout, GError **error) {
             return fail(error, "log_format needs a name after each $, and some text between two variables");
         step = (Step){log_schema_find(layout->schema, name), .may_list = slice_starts(name, "upstream_")};
         if (step.field == LOG_IGNORED && !layout->is_usual)
-            note_left_out(layout->left_out, name);
+            text_list_add(layout->left_out, "%.*s", (int)name.length, name.start);
         text = slice_end(name) + braced;
     }
-}
-
-/* nginx writes a quote within a field as \x22, and Apache as \". */
-static char *closing_quote(char *start, char *end) {
-    for (char *quote = start; (quote = memchr(quote, '"', end - quote)); quote++) {
-        char *escapes = quote;
-        while (escapes > start && escapes[-1] == '\\')
-            escapes--;
-        if ((quote - escapes) % 2 == 0)
-            return quote;
-    }
-    return NULL;
 }
 
 static char *end_of_word(char *start, char *end) {
@@ -157,94 +138,45 @@ static bool cut_text(const LogLayout *layout, Slice text, LogLine *line) {
     return layout->is_usual ? cut_appended(layout->schema, at, end, line) : at == end;
 }
 
-static Slice hold(const json_t *json, GStringChunk *held) {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    const char *text = json_is_number(json)
-                           ? g_ascii_formatd(digits, sizeof digits, "%.17g", json_number_value(json))
-                           : json_string_value(json);
-    return text ? (Slice){g_string_chunk_insert(held, text), strlen(text)} : (Slice){0};
-}
-
-/* Most keys are. Something other than a letter, digit or underscore follows KEY. */
-static bool is_name(Slice key) {
-    return g_ascii_islower(*key.start) && strspn(key.start, G_CSET_a_2_z "_0123456789") == key.length;
-}
-
 /* What is nested is named by its path, as in any JSON table. */
-static char *member_name(const char *path, const char *key) {
-    if (!*path && is_name((Slice){(char *)key, strlen(key)}))
-        return g_strdup(key);
-    g_autofree char *words = g_strconcat(path, " ", key, NULL);
-    return heading_name(words);
-}
-
-static void cut_members(const LogSchema *schema, json_t *object, const char *path, LogLine *line,
-                        GString *left_out) {
-    const char *key;
-    json_t *member;
-    json_object_foreach(object, key, member) {
-        g_autofree char *name = member_name(path, key);
-        LogField field = log_schema_find(schema, (Slice){name, strlen(name)});
-        if (json_is_object(member))
-            cut_members(schema, member, name, line, left_out);
-        else if (field == LOG_IGNORED)
-            note_left_out(left_out, (Slice){name, strlen(name)});
-        else if (!line->fields[field].start)
-            line->fields[field] = hold(member, line->held);
+static LogField field_of_key(const LogSchema *schema, JsonKey *key) {
+    if (!key->meaning) {
+        g_autofree char *name = heading_name(key->path);
+        key->meaning = GUINT_TO_POINTER(1 + log_schema_find(schema, (Slice){name, strlen(name)}));
     }
+    return GPOINTER_TO_UINT(key->meaning) - 1;
 }
 
-static bool cut_json(const LogSchema *schema, Slice text, LogLine *line, GString *left_out) {
-    g_autoptr(json_t) json = json_loadb(text.start, text.length, JSON_DECODE_INT_AS_REAL, NULL);
-    g_string_chunk_clear(line->held);
-    cut_members(schema, json, "", line, left_out);
-    return json_is_object(json);
-}
-
-static LogField field_of_key(const LogSchema *schema, Slice key) {
-    if (is_name(key))
-        return log_schema_find(schema, key);
-    g_autofree char *written = g_strndup(key.start, key.length);
-    g_autofree char *name = member_name("", written);
-    return log_schema_find(schema, (Slice){name, strlen(name)});
-}
-
-static bool cut_flat_json(const LogSchema *schema, Slice text, LogLine *line) {
-    FlatMember members[FLAT_JSON_MOST_MEMBERS];
-    size_t count = flat_json_cut(text, members);
-    for (size_t i = 0; i < count; i++) {
-        LogField field = field_of_key(schema, members[i].key);
-        if (field != LOG_IGNORED && !line->fields[field].start)
-            line->fields[field] = members[i].value;
+static bool cut_json(const LogSchema *schema, Slice text, LogLine *line) {
+    if (!json_line_cut(&line->json, text))
+        return false;
+    for (size_t i = 0; i < line->json.members->len; i++) {
+        const JsonMember *member = &g_array_index(line->json.members, JsonMember, i);
+        LogField field = field_of_key(schema, member->key);
+        if (field != LOG_IGNORED && !line->fields[field].start &&
+            (member->type == JSON_STRING || member->type == JSON_REAL))
+            line->fields[field] = json_line_text(&line->json, member);
     }
-    return count > 0;
+    return true;
 }
 
 bool log_layout_cut(const LogLayout *layout, Slice text, LogLine *line) {
     memset(line->fields, 0, layout->schema->count * sizeof *line->fields);
     line->fields[LOG_REQUEST] = (Slice){0};
-    if (layout->format)
-        return cut_text(layout, text, line);
-    return cut_flat_json(layout->schema, text, line) || cut_json(layout->schema, text, line, NULL);
+    return layout->format ? cut_text(layout, text, line) : cut_json(layout->schema, text, line);
 }
 
 /* The first line may have lost its start to `tail -c`. An array is no log. */
-static const char *first_json_line(const char *head) {
+static bool is_json_lines(const char *head) {
     head += strspn(head, " \n");
-    const char *second = strchrnul(head, '\n');
-    return *head == '{' ? head : *head != '[' && g_str_has_prefix(second, "\n{\"") ? second + 1 : NULL;
+    return *head == '{' || (*head != '[' && g_str_has_prefix(strchrnul(head, '\n'), "\n{\""));
 }
 
 LogLayout *log_layout_new(const char *format, const char *head, const LogSchema *schema, GError **error) {
     g_autoptr(LogLayout) layout = g_new(LogLayout, 1);
     *layout = (LogLayout){schema, NULL, g_array_new(FALSE, FALSE, sizeof(Step)), !format, g_string_new(NULL)};
-    const char *json = format ? NULL : first_json_line(head);
-    if (json) {
-        g_autoptr(GStringChunk) held = g_string_chunk_new(LOG_HELD_BYTES);
-        cut_json(schema, slice_between((char *)json, strchrnul(json + 1, '\n')), &(LogLine){.held = held},
-                 layout->left_out);
+    if (!format && is_json_lines(head))
         return g_steal_pointer(&layout);
-    }
     /* Apache's vhost_combined. */
     bool has_host = g_regex_match_simple("\\A\\S+:\\d+ \\S+ \\S+ \\S+ \\[", head, G_REGEX_RAW, 0);
     layout->format = g_strchomp(g_strdup(format ?: has_host ? "$host " COMMON : COMMON));
@@ -258,6 +190,17 @@ void log_layout_free(LogLayout *layout) {
     g_free(layout);
 }
 
-const char *log_layout_left_out(const LogLayout *layout) {
-    return layout->left_out->len ? layout->left_out->str : NULL;
+char *log_layout_left_out(const LogLayout *layout, const LogLine *line) {
+    GString *names = g_string_new(layout->left_out->str);
+    for (size_t i = 0; i < line->json.members->len; i++) {
+        JsonKey *key = g_array_index(line->json.members, JsonMember, i).key;
+        g_autofree char *name = heading_name(key->path);
+        if (field_of_key(layout->schema, key) == LOG_IGNORED)
+            text_list_add(names, "%s", name);
+    }
+    return g_string_free(names, names->len == 0);
+}
+
+void log_line_clear(LogLine *line) {
+    json_line_clear(&line->json);
 }

@@ -1,16 +1,18 @@
 /* Cuts a line of an access log into its fields. */
 #pragma once
 
+#include "readers/json_line.h"
 #include "readers/log_field.h"
 
-enum { LOG_HELD_BYTES = 4096 };
-
-/* A field that the line lacks has no start. The slices lie in the line, or in HELD. */
+/* A field that the line lacks has no start. The slices last until the next line is cut. */
 typedef struct {
     Slice fields[LOG_FIELDS];
-    GStringChunk *held;
+    JsonLine json;
     bool has_bare_time; /* this line or an earlier one has a time that only its place names */
 } LogLine;
+
+void log_line_clear(LogLine *line);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LogLine, log_line_clear)
 
 typedef struct LogLayout LogLayout;
 
@@ -22,5 +24,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogLayout, log_layout_free)
 
 /* Whether TEXT, which a NUL follows, has the layout. Safe in several threads. */
 bool log_layout_cut(const LogLayout *layout, Slice text, LogLine *line);
-/* The names of the fields, in its format or its first line of JSON, that no column takes; or NULL. */
-const char *log_layout_left_out(const LogLayout *layout);
+/* The names of the fields of LINE that no column takes, or NULL. */
+char *log_layout_left_out(const LogLayout *layout, const LogLine *line);

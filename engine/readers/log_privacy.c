@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { LONGEST_QUOTE_BYTES = 1000 };
+enum { LONGEST_QUOTE_BYTES = 1000, SEPTEMBER_2001_S = 1000000000 };
 
 /* Nothing says where an address stands in a line that makes no sense, so every word goes unless it is known
  * to be harmless. */
@@ -21,32 +21,57 @@ void log_reject(Input *input, Slice line) {
     input_reject(input, (Slice){shape, shape ? strlen(shape) : 0});
 }
 
+/* Some loggers count their time from 1970. */
+static bool is_time(const char *name, const Column *column) {
+    return column->type == COLUMN_INSTANTS || text_matches("^(ts|timestamp|msec|time_local)$", name) ||
+           (column_number(column, 0) >= SEPTEMBER_2001_S &&
+            text_matches("^(t|time|date|(.*_)?(at|timestamp))$", name));
+}
+
 static bool has_time(const Table *table) {
     for (size_t i = 0; i < table_width(table); i++)
-        if (table_column(table, i)->type == COLUMN_INSTANTS ||
-            g_regex_match_simple("^(ts|timestamp|msec|time_local)$", table_name(table, i), 0, 0))
+        if (is_time(table_name(table, i), table_column(table, i)))
             return true;
     return false;
 }
 
-/* A number called user is a processor's time. */
+/* A number called user is a processor's time. A key such as sourceIP has lost its capitals. */
 static bool is_private(const char *name, const Column *column) {
-    return g_regex_match_simple("(^|_)user_?id$", name, 0, 0) ||
+    return text_matches("(^|_)user_?id$", name) ||
            (column->type == COLUMN_TEXTS &&
-            g_regex_match_simple(
-                "(^|_)(client\\w*|remote\\w*|ip|addr|address|forwarded|user(?!_agent)|username|email|"
-                "referr?er|query\\w*|args|cookies?|authorization)(_|$)",
-                name, 0, 0));
+            text_matches("(^|_)(client\\w*|remote\\w*|(src|source|real|peer|user)?ip|user(?!_agent)|query\\w*"
+                         "|args)(_|$)|"
+                         "(addr|address|forwarded(for)?|username|email|referr?er|cookies?|authorization|"
+                         "password|secret|token|api_?key)(_|$)",
+                         name));
+}
+
+static bool has_query(const Column *column) {
+    for (size_t i = 0; column->words && i < column->words->len; i++)
+        if (strchr(column->words->pdata[i], '?'))
+            return true;
+    return false;
+}
+
+/* A query runs from a question mark that follows a slash to the end of their word. */
+static void cut_queries(GString *text, const char *from) {
+    bool in_path = false;
+    for (; *from; from++) {
+        if (in_path && *from == '?') {
+            from += strcspn(from, " \t\n") - 1;
+            continue;
+        }
+        in_path = *from == '/' || (in_path && !g_ascii_isspace(*from));
+        g_string_append_c(text, *from);
+    }
 }
 
 static Column *without_queries(const Column *texts) {
-    g_autoptr(GRegex) query = g_regex_new("(/[^\\s?]*)\\?\\S+", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     Column *cut = column_new(COLUMN_TEXTS, UNIT_NONE);
     for (size_t row = 0; row < texts->length; row++) {
-        const char *text = column_text(texts, row);
-        g_autofree char *shorter =
-            strchr(text, '?') ? g_regex_replace(query, text, -1, 0, "\\1", 0, NULL) : NULL;
-        column_add_text(cut, shorter ?: text);
+        cut_queries(g_string_truncate(text, 0), column_text(texts, row));
+        column_add_text(cut, text->str);
     }
     return cut;
 }
@@ -63,7 +88,7 @@ Table *log_without_private(const Table *table, const Value *options, Input *inpu
             text_list_add(left_out, "%s", name);
         else
             table_set(kept, name,
-                      cuts_queries && column->codes ? without_queries(column) : column_ref(column));
+                      cuts_queries && has_query(column) ? without_queries(column) : column_ref(column));
     }
     if (left_out->len)
         input_remark(input, "Left out, until the option private names them: %s.", left_out->str);

@@ -9,17 +9,20 @@
 
 #include <math.h>
 
-enum { LINES_TO_RECOGNISE = 20, MOST_DISTINCT_TEXTS = 1000000, LONGEST_TIME = 47, EXACT_DIGITS = 15 };
+enum { LINES_TO_RECOGNISE = 100, LONGEST_TIME = 47, EXACT_DIGITS = 15 };
+enum { MOST_DISTINCT_TEXTS = 1000000, MOST_CELLS = 200000000 };
 
 /* What one thread makes of its part of the log. */
 typedef struct {
     const LogSchema *schema;
     const LogLayout *layout;
     GTimeZone *zone;
+    bool has_requests;                 /* so a line without one is some other message of the server's */
     Column *columns[LOG_MOST_COLUMNS]; /* each from the first line that has it */
-    size_t rows;
+    size_t rows, width;
     double numbers[LOG_MOST_COLUMNS]; /* of the line at hand */
     bool has_bare_time;
+    char *left_out;                   /* of its first row */
     char last_time[LONGEST_TIME + 1]; /* a busy log repeats it many times */
     size_t last_time_length;
     double last_time_s;
@@ -29,6 +32,7 @@ typedef struct {
 static void part_clear(Part *part) {
     for (size_t i = 0; i < LOG_MOST_COLUMNS; i++)
         g_clear_pointer(&part->columns[i], column_unref);
+    g_free(part->left_out);
     g_clear_error(&part->error);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Part, part_clear)
@@ -42,7 +46,7 @@ static double take_decimal(char **text, const char *end) {
     if (at > start && at < end && *at == '.')
         for (at++; at < end && g_ascii_isdigit(*at); at++, scale *= 10)
             whole = whole * 10 + (*at - '0');
-    if (at - start > EXACT_DIGITS || (at < end && *at == 'e'))
+    if (at - start > EXACT_DIGITS || (at < end && (*at == 'e' || *at == 'E')))
         return g_ascii_strtod(start, text);
     *text = at;
     return at == start ? NAN : (double)whole / (double)scale;
@@ -109,8 +113,20 @@ static void split_request(Slice *fields) {
     }
 }
 
-static void add_text(Part *part, const Input *input, size_t index, Slice text) {
-    Column *column = part->columns[index];
+static bool check_texts(const Column *column, const char *name, const Input *input, GError **error) {
+    return !column->words || column->words->len <= MOST_DISTINCT_TEXTS ||
+           fail(error, "%s has over a million different texts in %s; give a keep= that does without it",
+                input->name, name);
+}
+
+static bool check_cells(size_t count, const Input *input, GError **error) {
+    return count <= MOST_CELLS ||
+           fail(error,
+                "%s has more than %d million cells; give a keep= that needs fewer columns, or cut it down",
+                input->name, MOST_CELLS / 1000000);
+}
+
+static void add_text(Column *column, Slice text) {
     if (!text.length || slice_is(text, "-")) {
         column_add_text(column, "");
         return;
@@ -119,9 +135,6 @@ static void add_text(Part *part, const Input *input, size_t index, Slice text) {
     *slice_end(text) = '\0';
     column_add_text(column, text.start);
     *slice_end(text) = after;
-    if (column->words->len > MOST_DISTINCT_TEXTS)
-        fail(&part->error, "%s has over a million different texts in %s; give a keep= that does without it",
-             input->name, part->schema->columns[index].name);
 }
 
 static void add_row(Part *part, const Input *input, const Slice *fields) {
@@ -129,20 +142,28 @@ static void add_row(Part *part, const Input *input, const Slice *fields) {
         const LogColumn *kind = &part->schema->columns[i];
         if (!kind->is_wanted || (!part->columns[i] && !fields[i].start))
             continue;
-        if (!part->columns[i])
+        if (!part->columns[i]) {
             column_add_gaps(part->columns[i] = column_new(kind->type, kind->unit), part->rows);
+            part->width++;
+        }
         if (kind->type == COLUMN_TEXTS)
-            add_text(part, input, i, fields[i]);
+            add_text(part->columns[i], fields[i]);
         else
             column_add_number(part->columns[i], part->numbers[i] * kind->factor);
+        check_texts(part->columns[i], kind->name, input, &part->error);
     }
-    part->rows++;
+    check_cells(++part->rows * part->width, input, &part->error);
+}
+
+static bool has_request(const Slice *fields) {
+    return fields[LOG_REQUEST].start || fields[LOG_PATH].start || fields[LOG_STATUS].start;
 }
 
 static bool read_line(Part *part, const Input *input, Slice text, LogLine *line) {
     const LogColumn *kinds = part->schema->columns;
     double *numbers = part->numbers;
-    if (!log_layout_cut(part->layout, text, line) || !parse_time(part, input, line->fields[LOG_TIME]))
+    if (!log_layout_cut(part->layout, text, line) || (part->has_requests && !has_request(line->fields)) ||
+        !parse_time(part, input, line->fields[LOG_TIME]))
         return false;
     numbers[LOG_TIME] = part->last_time_s;
     for (size_t i = LOG_TIME + 1; i < part->schema->count; i++) {
@@ -156,14 +177,15 @@ static bool read_line(Part *part, const Input *input, Slice text, LogLine *line)
         numbers[LOG_BYTES] = 0;
     if (kinds[LOG_METHOD].is_wanted || kinds[LOG_PATH].is_wanted || kinds[LOG_QUERY].is_wanted)
         split_request(line->fields);
+    if (!part->rows)
+        part->left_out = log_layout_left_out(part->layout, line);
     add_row(part, input, line->fields);
     return true;
 }
 
 static void read_part(Input *input, void *data) {
     Part *part = data;
-    g_autoptr(GStringChunk) held = g_string_chunk_new(LOG_HELD_BYTES);
-    LogLine line = {.held = held};
+    g_auto(LogLine) line = {.json = json_line_new()};
     for (Slice text; !part->error && input_line(input, &text);)
         if (!read_line(part, input, text, &line) && slice_trim(text).length)
             log_reject(input, text);
@@ -178,9 +200,21 @@ static Table *part_table(const Part *part) {
     return table;
 }
 
+static Value *join_parts(const Part *earlier, const Part *later, const Input *input, GError **error) {
+    g_autoptr(Table) table = part_table(earlier);
+    g_autoptr(Table) rest = part_table(later);
+    table_append(table, rest);
+    for (size_t i = 0; i < table_width(table); i++)
+        if (!check_texts(table_column(table, i), table_name(table, i), input, error))
+            return NULL;
+    return check_cells(table_rows(table) * table_width(table), input, error)
+               ? value_table(g_steal_pointer(&table))
+               : NULL;
+}
+
 static void remark_on_columns(Input *input, const Part *earlier, const Part *later) {
     const LogSchema *schema = earlier->schema;
-    const char *left_out = log_layout_left_out(earlier->layout);
+    const char *left_out = earlier->left_out ?: later->left_out;
     if (left_out)
         input_remark(input, "Left out, until the option columns names them: %s.", left_out);
     if ((earlier->has_bare_time || later->has_bare_time) && !schema->columns[LOG_REQUEST_TIME].is_declared)
@@ -192,16 +226,37 @@ static void remark_on_columns(Input *input, const Part *earlier, const Part *lat
             input_remark(input, "%s has no field %s.", input->name, schema->columns[i].name);
 }
 
+/* A table of results may have a time and a status too, but no request or client beside them. */
+static bool is_request(const LogLine *line) {
+    const Slice *fields = line->fields;
+    double status;
+    return fields[LOG_TIME].length >= strlen("1000000000") && fields[LOG_STATUS].start &&
+           parse_sum(fields[LOG_STATUS], &status) && status >= 100 &&
+           (fields[LOG_REQUEST].start || fields[LOG_PATH].start || fields[LOG_CLIENT].start);
+}
+
+static bool recognise(const char *head) {
+    LogSchema schema;
+    log_schema_init(&schema, NULL, NULL);
+    g_autoptr(LogLayout) layout = log_layout_new(NULL, head, &schema, NULL);
+    g_autoptr(Input) input = input_from_bytes(head, strlen(head), "");
+    g_auto(LogLine) line = {.json = json_line_new()};
+    for (Slice text; input->line < LINES_TO_RECOGNISE && input_line(input, &text);)
+        if (log_layout_cut(layout, text, &line) && is_request(&line))
+            return true;
+    return false;
+}
+
 static Value *read_log(Input *input, const Value *options, GError **error) {
     LogSchema schema;
     g_autoptr(GTimeZone) zone = zone_of_options(options, error);
     if (!zone || !log_schema_init(&schema, options, error))
         return NULL;
-    g_autoptr(LogLayout) layout =
-        log_layout_new(value_get_text(options, "log_format"), input_head(input), &schema, error);
+    const char *format = value_get_text(options, "log_format");
+    g_autoptr(LogLayout) layout = log_layout_new(format, input_head(input), &schema, error);
     if (!layout)
         return NULL;
-    g_auto(Part) earlier = {&schema, layout, .zone = zone};
+    g_auto(Part) earlier = {&schema, layout, zone, .has_requests = !format && recognise(input_head(input))};
     g_auto(Part) later = earlier;
     input_read_halves(input, "\n", read_part, &earlier, &later);
     if (earlier.error || later.error) {
@@ -214,31 +269,7 @@ static Value *read_log(Input *input, const Value *options, GError **error) {
         return NULL;
     }
     remark_on_columns(input, &earlier, &later);
-    Table *table = part_table(&earlier);
-    g_autoptr(Table) rest = part_table(&later);
-    table_append(table, rest);
-    return value_table(table);
-}
-
-/* A table of results may have a time and a status too, but no request or client beside them. */
-static bool is_request(const LogLine *line) {
-    const Slice *fields = line->fields;
-    double status;
-    return fields[LOG_TIME].length >= strlen("1000000000") && slice_to_count(fields[LOG_STATUS], &status) &&
-           status >= 100 && (fields[LOG_REQUEST].start || fields[LOG_PATH].start || fields[LOG_CLIENT].start);
-}
-
-static bool recognise(const char *head) {
-    LogSchema schema;
-    log_schema_init(&schema, NULL, NULL);
-    g_autoptr(LogLayout) layout = log_layout_new(NULL, head, &schema, NULL);
-    g_autoptr(Input) input = input_from_bytes(head, strlen(head), "");
-    g_autoptr(GStringChunk) held = g_string_chunk_new(LOG_HELD_BYTES);
-    LogLine line = {.held = held};
-    for (Slice text; input->line < LINES_TO_RECOGNISE && input_line(input, &text);)
-        if (log_layout_cut(layout, text, &line) && is_request(&line))
-            return true;
-    return false;
+    return join_parts(&earlier, &later, input, error);
 }
 
 const Reader reader_access_log = {"access-log", "an access log of nginx or Apache, as text or JSON lines",

@@ -1,19 +1,22 @@
 /* JSON as a table. An object is a row, and what is nested in it is named by its path: {"a": {"b": 1}} has a
  * column a_b. Strings are read as the cells of CSV are, so "12 ms" is a time. */
 #include "model/table.h"
+#include "readers/json_line.h"
 #include "readers/json_text.h"
 #include "readers/log_privacy.h"
 #include "readers/reader.h"
 #include "readers/sheet.h"
+#include "readers/slice.h"
 
 typedef struct {
     Sheet *sheet;
     GHashTable *by_path; /* to SheetColumn */
     GString *path;
+    bool repeats_keys;
 } Rows;
 
 static Rows rows_new(Input *input) {
-    return (Rows){sheet_new(input), g_hash_table_new(g_str_hash, g_str_equal), g_string_new(NULL)};
+    return (Rows){sheet_new(input), g_hash_table_new(g_str_hash, g_str_equal), .path = g_string_new(NULL)};
 }
 
 static void rows_clear(Rows *rows) {
@@ -23,10 +26,15 @@ static void rows_clear(Rows *rows) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rows, rows_clear)
 
-static bool set_cell(Rows *rows, const json_t *json, GError **error) {
-    SheetColumn *column = g_hash_table_lookup(rows->by_path, rows->path->str);
-    if (!column && (column = sheet_add_column(rows->sheet, rows->path->str, error)))
+static SheetColumn *column_at(Rows *rows, const char *path, GError **error) {
+    SheetColumn *column = g_hash_table_lookup(rows->by_path, path);
+    if (!column && (column = sheet_add_column(rows->sheet, path, error)))
         g_hash_table_insert(rows->by_path, column->heading, column);
+    return column;
+}
+
+static bool set_cell(Rows *rows, const json_t *json, GError **error) {
+    SheetColumn *column = column_at(rows, rows->path->str, error);
     if (!column)
         return false;
     if (json_is_number(json)) {
@@ -44,7 +52,10 @@ static bool set_member(Rows *rows, const char *key, json_t *json, GError **error
 static bool set_members(Rows *rows, json_t *object, GError **error) {
     const char *key;
     json_t *member;
-    json_object_foreach(object, key, member) if (!set_member(rows, key, member, error)) return false;
+    json_object_foreach(object, key, member) {
+        if (!set_member(rows, key, member, error))
+            return false;
+    }
     return true;
 }
 
@@ -80,8 +91,10 @@ static bool add_array(Rows *rows, JsonText *json, GError **error) {
 static bool is_all_arrays(json_t *object) {
     const char *key;
     json_t *member;
-    json_object_foreach(object, key, member) if (!json_is_array(member) ||
-                                                 json_is_object(json_array_get(member, 0))) return false;
+    json_object_foreach(object, key, member) {
+        if (!json_is_array(member) || json_is_object(json_array_get(member, 0)))
+            return false;
+    }
     return json_object_size(object) > 0;
 }
 
@@ -89,14 +102,19 @@ static bool add_arrays_as_columns(Rows *rows, json_t *object, Place place, GErro
     const char *key;
     json_t *member;
     size_t length = json_array_size(json_object_iter_value(json_object_iter(object)));
-    json_object_foreach(object, key, member) if (json_array_size(member) != length) return fail_at(
-        error, place, "the array \"%s\" has %zu items and the first has %zu; fill gaps with null", key,
-        json_array_size(member), length);
+    json_object_foreach(object, key, member) {
+        if (json_array_size(member) != length)
+            return fail_at(error, place,
+                           "the array \"%s\" has %zu items and the first has %zu; fill gaps with null", key,
+                           json_array_size(member), length);
+    }
     for (size_t row = 0; row < length; row++) {
         if (!sheet_add_row(rows->sheet, place.line, error))
             return false;
-        json_object_foreach(
-            object, key, member) if (!set_member(rows, key, json_array_get(member, row), error)) return false;
+        json_object_foreach(object, key, member) {
+            if (!set_member(rows, key, json_array_get(member, row), error))
+                return false;
+        }
     }
     return true;
 }
@@ -106,8 +124,10 @@ static json_t *wrapped_rows(json_t *object) {
     const char *key;
     json_t *member, *found = NULL;
     size_t count = 0;
-    json_object_foreach(object, key, member) if (json_is_object(json_array_get(member, 0))) found = member,
-                                                                                            count++;
+    json_object_foreach(object, key, member) {
+        if (json_is_object(json_array_get(member, 0)))
+            found = member, count++;
+    }
     return count == 1 ? found : NULL;
 }
 
@@ -140,19 +160,47 @@ static Value *read_json(Input *input, const Value *options, GError **error) {
         return NULL;
     }
     g_autoptr(Value) table = sheet_to_table(rows.sheet, options, error);
-    return table && is_record ? table_row(table->table, 0) : g_steal_pointer(&table);
+    if (!table || !is_record)
+        return g_steal_pointer(&table);
+    /* A file of one line may be a log that has just been rotated. */
+    bool may_be_log = input->path && strcspn(json.text->str, "\n") + 1 == json.text->len;
+    g_autoptr(Table) public = may_be_log ? log_without_private(table->table, options, input) : NULL;
+    return table_row(public ?: table->table, 0);
+}
+
+static bool add_line(Rows *rows, JsonLine *line, GError **error) {
+    Sheet *sheet = rows->sheet;
+    if (!sheet_add_row(sheet, sheet->input->line, error))
+        return false;
+    for (size_t i = 0; i < line->members->len; i++) {
+        const JsonMember *member = &g_array_index(line->members, JsonMember, i);
+        SheetColumn *column = member->key->meaning ?: column_at(rows, member->key->path, error);
+        if (!(member->key->meaning = column))
+            return false;
+        Slice text = json_line_text(line, member);
+        *slice_end(text) = '\0';
+        if (column->length == sheet->lines->len)
+            rows->repeats_keys = true;
+        else if (member->type == JSON_REAL)
+            sheet_set_number(sheet, column, g_ascii_strtod(text.start, NULL));
+        else if (member->type != JSON_NULL)
+            sheet_set_text(sheet, column, g_strstrip(text.start));
+    }
+    return true;
 }
 
 static Value *read_lines(Input *input, const Value *options, GError **error) {
     g_auto(Rows) rows = rows_new(input);
-    for (Slice line; input_line(input, &line);) {
-        g_autoptr(json_t) json =
-            json_loadb(line.start, line.length, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, NULL);
-        if (json && !add_row(&rows, json, input_place(input), error))
+    g_auto(JsonLine) line = json_line_new();
+    for (Slice text; input_line(input, &text);) {
+        bool is_object = g_utf8_validate_len(text.start, text.length, NULL) && json_line_cut(&line, text);
+        if (is_object && !add_line(&rows, &line, error))
             return NULL;
-        if (!json && line.start[strspn(line.start, " \t")])
-            log_reject(input, line);
+        if (!is_object && slice_trim(text).length)
+            log_reject(input, text);
     }
+    if (rows.repeats_keys)
+        input_remark(input, "Where a line repeats a key, its first value was read.");
     if (!rows.sheet->lines->len) {
         fail(error, "%s has no line that is a JSON object", input->name);
         return NULL;
@@ -165,9 +213,10 @@ static bool recognise_json(const char *head) {
     return json_text_start(head) == head + strspn(head, " \t\n");
 }
 
+/* A program may have printed a few lines of its own first, and `tail -c` leaves a part of one. */
 static bool recognise_lines(const char *head) {
-    return recognise_json(head) &&
-           g_regex_match_simple("\\A\\s*\\{.*\\}\\s*\\n\\s*\\{", head, G_REGEX_RAW, 0);
+    return g_regex_match_simple("\\A\\s*(\\{.*\\}\\s*\\n\\s*\\{|(?![[{])(.*\\n){1,20}?(\\{\".*\\} *\\n){2})",
+                                head, G_REGEX_RAW, 0);
 }
 
 const Reader reader_json = {"json", "an array of objects, an object of arrays, or one object", recognise_json,

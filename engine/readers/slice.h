@@ -20,6 +20,10 @@ static inline bool slice_ends(Slice text, const char *suffix) {
     return text.length >= length && memcmp(slice_end(text) - length, suffix, length) == 0;
 }
 
+static inline bool slice_equal(Slice one, Slice other) {
+    return one.length == other.length && memcmp(one.start, other.start, one.length) == 0;
+}
+
 static inline bool slice_is(Slice text, const char *word) {
     return text.length == strlen(word) && slice_starts(text, word);
 }
@@ -27,6 +31,18 @@ static inline bool slice_is(Slice text, const char *word) {
 /* Where PART first occurs, or NULL. */
 static inline char *slice_find(Slice text, const char *part) {
     return memmem(text.start, text.length, part, strlen(part));
+}
+
+/* The first quote before END that no backslash escapes, or NULL. */
+static inline char *closing_quote(char *start, char *end) {
+    for (char *quote = start; (quote = memchr(quote, '"', end - quote)); quote++) {
+        char *escapes = quote;
+        while (escapes > start && escapes[-1] == '\\')
+            escapes--;
+        if ((quote - escapes) % 2 == 0)
+            return quote;
+    }
+    return NULL;
 }
 
 static inline bool is_blank(char c) {

@@ -16,8 +16,7 @@ static Slice name_at(const EventSet *set, size_t index) {
 
 Profile *event_set_find(const EventSet *set, Slice name) {
     for (size_t i = 0; i < set->count; i++)
-        if (name_at(set, i).length == name.length &&
-            memcmp(name_at(set, i).start, name.start, name.length) == 0)
+        if (slice_equal(name_at(set, i), name))
             return set->events[i].value->profile;
     return NULL;
 }
