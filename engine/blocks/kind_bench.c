@@ -4,7 +4,6 @@
 #include "blocks/instrument.h"
 #include "blocks/output_format.h"
 #include "blocks/trials_view.h"
-#include "measure/contention.h"
 
 static const Option options[] = {
     {"prepare", OPTION_TEXT, .summary = "a command that runs before each run, and is not timed"},
@@ -65,7 +64,7 @@ static bool run_once(Trials *trials, Trial *trial, void *data, GError **error) {
     return readings_add_record(trial->readings, record, error);
 }
 
-static bool measure(const Outcome *outcome, Execution *execution, Result *result, GError **error) {
+static bool execute(const Outcome *outcome, Execution *execution, Result *result, GError **error) {
     g_autoptr(GArray) lines = labelled_parse(outcome->block, NULL, error);
     g_autoptr(Capture) capture = lines ? capture_new(CAPTURE_PIPE, error) : NULL;
     g_autoptr(Trials) trials = capture ? trials_new(outcome, lines, execution, result, error) : NULL;
@@ -87,15 +86,6 @@ static bool measure(const Outcome *outcome, Execution *execution, Result *result
     }
     if (bench.reports)
         value_set_flag(result->details, "reports");
-    return true;
-}
-
-static bool execute(const Outcome *outcome, Execution *execution, Result *result, GError **error) {
-    Contention before = contention_now();
-    if (!measure(outcome, execution, result, error))
-        return false;
-    value_set(result->details, "others",
-              value_number(contention_between(before, contention_now()), UNIT_PERCENT));
     return true;
 }
 

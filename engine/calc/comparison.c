@@ -49,6 +49,17 @@ static void remark_on_straddle(GString *remark, const Quantity *difference) {
         g_string_append(remark, "the runs lie on both sides of the bound");
 }
 
+static void remark_on_drift(GString *remark, const Quantity *difference) {
+    if (difference->crowding > 0)
+        g_string_append_printf(remark,
+                               ", and other programs may have taken %.0f%% of a block's time; close them, or "
+                               "time both in one block",
+                               100 * difference->crowding);
+    else
+        g_string_append_printf(
+            remark, ", and a machine can drift by %d%% between them; time both in one block", DRIFT_PERCENT);
+}
+
 static Value *compare_quantities(const char *relation, const Value *const *operands) {
     const Quantity *left = &operands[0]->quantity;
     const Quantity *right = &operands[1]->quantity;
@@ -67,9 +78,7 @@ static Value *compare_quantities(const char *relation, const Value *const *opera
         add_remark(remark, "the times come from different blocks or records");
         if (fabs(difference->number) <= difference->drift) {
             verdict = VERDICT_INCONCLUSIVE;
-            g_string_append_printf(remark,
-                                   ", and a machine can drift by %d%% between them; time both in one block",
-                                   DRIFT_PERCENT);
+            remark_on_drift(remark, difference);
         }
     }
     add_remark(remark, difference->no_interval);

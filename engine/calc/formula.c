@@ -49,16 +49,27 @@ static double movement(const Application *application, double result) {
     return distance > 1e-9 * fabs(result) ? distance : 0;
 }
 
-/* The effect of a slower machine on all that ORIGIN timed: its times grow, and its rates shrink. */
-static double movement_by_origin(const Application *application, const char *origin, double result) {
+/* The effect of a slower machine on all that ORIGIN timed: its times grow by SLOWDOWN, and its rates shrink.
+ */
+static double movement_by_slowdown(const Application *application, const char *origin, double slowdown,
+                                   double result) {
     load_numbers(application);
     for (size_t i = 0; i < application->count; i++) {
         const Quantity *quantity = operand(application, i);
         if (quantity->origin == origin)
-            application->x[i] *=
-                pow(1 + DRIFT_PERCENT / 100.0, quantity->unit.time ? quantity->unit.time : 1);
+            application->x[i] *= pow(slowdown, quantity->unit.time ? quantity->unit.time : 1);
     }
     return movement(application, result);
+}
+
+/* The machine may have been slower; or faster, and without the programs that crowded it. */
+static double movement_by_origin(const Application *application, const char *origin, double result) {
+    double drift = 1 + DRIFT_PERCENT / 100.0, crowding = 0;
+    for (size_t i = 0; i < application->count; i++)
+        if (operand(application, i)->origin == origin)
+            crowding = fmax(crowding, operand(application, i)->crowding);
+    return fmax(movement_by_slowdown(application, origin, drift, result),
+                crowding > 0 ? movement_by_slowdown(application, origin, (1 - crowding) / drift, result) : 0);
 }
 
 static double movement_by_drift(const Application *application, size_t index, double result) {
@@ -76,9 +87,10 @@ static void trace_origins(const Application *application, Quantity *result) {
     const char *first = NULL;
     const char *previous = NULL;
     bool mixed = false;
-    double farthest = 0;
+    double farthest = 0, crowding = 0;
     for (size_t i = 0; i < application->count; i++) {
         const Quantity *quantity = operand(application, i);
+        crowding = fmax(crowding, quantity->crowding);
         if (quantity->drift > 0)
             result->drift += movement_by_drift(application, i, result->number);
         if (!quantity->origin || quantity->origin == previous)
@@ -92,6 +104,8 @@ static void trace_origins(const Application *application, Quantity *result) {
         result->drift += farthest;
     if (result->unit.time || (!mixed && farthest > 0))
         result->origin = first;
+    if (result->origin || result->drift > 0)
+        result->crowding = crowding;
 }
 
 Value *formula_apply(Formula formula, const Value *const *operands, size_t count, const Unit *unit) {

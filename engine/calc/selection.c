@@ -29,6 +29,7 @@ static Value *field_of_quantity(const Quantity *quantity, const char *name) {
     Value *end = value_number(g_str_equal(name, "low") ? low : high, quantity->unit);
     end->quantity.origin = quantity->origin;
     end->quantity.drift = quantity->drift;
+    end->quantity.crowding = quantity->crowding;
     return end;
 }
 

@@ -94,6 +94,7 @@ static Value *summarize_runs(Summary summary, double fraction, const Value *valu
         return result;
     Quantity *quantity = &result->quantity;
     quantity->origin = measured->origin;
+    quantity->crowding = measured->crowding;
     quantity->no_interval = measured->no_interval;
     if (summary == SUMMARY_QUANTILE && !quantity->no_interval)
         quantity->no_interval = why_no_interval(fraction, measured->runs->len);

@@ -44,6 +44,7 @@ typedef struct {
     const char *no_interval; /* interned: why it has none, although it was measured */
     const char *origin;      /* interned: the block and run that timed it, if it rests on a time */
     double drift;            /* above 0 if it mixes origins: how far a machine's drift could move it */
+    double crowding; /* with an origin or a drift: the share of its time that other programs may have taken */
 } Quantity;
 
 typedef enum { VERDICT_FAILS, VERDICT_HOLDS, VERDICT_INCONCLUSIVE } Verdict;

@@ -65,6 +65,7 @@ static void put_quantity(json_t *object, const Quantity *quantity) {
     put_unit(object, quantity->unit);
     put(object, "number", number_to_json(quantity->number));
     put(object, "origin", json_string(quantity->origin));
+    put(object, "crowding", quantity->crowding ? number_to_json(quantity->crowding) : NULL);
     if (quantity->runs) {
         put(object, "runs", numbers_to_json(quantity->runs->data, quantity->runs->len));
         put(object, "seed", json_sprintf("%" PRIx64, quantity->seed));
@@ -202,6 +203,10 @@ static uint64_t get_seed(const json_t *object) {
     return g_ascii_strtoull(get_text(object, "seed") ?: "0", NULL, 16);
 }
 
+static double get_crowding(const json_t *object) {
+    return fmin(fmax(0, get_number(object, "crowding")), 0.999);
+}
+
 static Value *get_measured(const json_t *object, const json_t *items, GError **error) {
     g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(double));
     for (size_t i = 0; i < json_array_size(items); i++) {
@@ -212,8 +217,10 @@ static Value *get_measured(const json_t *object, const json_t *items, GError **e
         }
         g_array_append_val(runs, run);
     }
-    return quantity_measured(g_steal_pointer(&runs), get_unit(object), get_seed(object),
-                             get_text(object, "origin"));
+    Value *value = quantity_measured(g_steal_pointer(&runs), get_unit(object), get_seed(object),
+                                     get_text(object, "origin"));
+    value->quantity.crowding = get_crowding(object);
+    return value;
 }
 
 static Value *get_quantity(const json_t *object, GError **error) {
@@ -226,6 +233,7 @@ static Value *get_quantity(const json_t *object, GError **error) {
     quantity->origin = g_intern_string(get_text(object, "origin"));
     quantity->no_interval = g_intern_string(get_text(object, "no_interval"));
     quantity->drift = fmax(0, get_number(object, "drift"));
+    quantity->crowding = get_crowding(object);
     const json_t *replicates = json_object_get(object, "replicates");
     if (json_array_size(replicates)) {
         quantity->replicates = g_new(double, REPLICATES);

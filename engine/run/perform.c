@@ -1,5 +1,6 @@
 #include "run/perform.h"
 
+#include "blocks/crowding.h"
 #include "os/clock.h"
 #include "os/task.h"
 #include "run/failure.h"
@@ -10,11 +11,15 @@ static void perform_alone(Performance *performance) {
     Result *result = performance->result;
     execution->point = point_at(outcome->points, 0);
     execution->deadline_ns = clock_after_ns(value_get_number(outcome->options, "timeout"));
+    bool is_timed = crowding_matters(outcome->block);
+    Contention before = is_timed ? contention_now() : (Contention){0};
     result->started_s = clock_date_s();
     int64_t start_ns = clock_now_ns();
     g_autoptr(GError) error = NULL;
     bool done = outcome->block->kind->execute(outcome, execution, result, &error);
     result->duration_s = clock_since_s(start_ns);
+    if (is_timed)
+        crowding_note(result, execution->origin, before, contention_now());
     if (done)
         return;
     if (result->state == RESULT_DONE)

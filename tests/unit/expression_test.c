@@ -50,6 +50,9 @@ static int set_up(G_GNUC_UNUSED void **state) {
     scope_set(scope, "one", value_table(with_row(table_new(), "only", timed(1.05, 20, "only", "one"))));
     Table *sweep = with_row(table_new(), "a", value_number(1, UNIT_SECONDS));
     scope_set(scope, "sweep", value_table(with_row(sweep, "a", value_number(3, UNIT_SECONDS))));
+    Value *crowded = timed(2, 20, "crowded", "crowded");
+    crowded->quantity.crowding = 0.6;
+    scope_set(scope, "crowded", crowded);
     scope_set(scope, "few", timed(1, 3, "few", "few"));
     scope_set(scope, "many", timed(1, 400, "many", "many"));
     scope_set(scope, "p", sampled(1));
@@ -154,6 +157,10 @@ CASES(times_of_different_blocks_may_have_drifted,
       {"1 / one.wall < 1 / speed.slow.wall", "inconclusive*"},
       {"speed.fast.wall < one.wall", "true: *different blocks*"},
       {"one.wall / many == one.wall / many", "true"},
+      {"crowded > many", "inconclusive: *other programs may have taken 60%*"},
+      {"many / mean(crowded) < 1", "inconclusive: *other programs*"},
+      {"1 / crowded.low < 1 / many", "inconclusive: *other programs*"},
+      {"crowded > speed.fast.wall", "true: *different blocks*"},
       {"speed.slow.wall / speed.fast.wall > amdahl(share(p, 'parse'), inf)", "true"})
 
 CASES(tables_and_summaries, {"rows(speed)", "3"}, {"rows(sweep.a)", "2"}, {"sweep.a.wall * 2", "2 s, 6 s"},
