@@ -1,8 +1,9 @@
 /* launcher NETWORK PROGRAM ARGV0 ARGUMENT...: the parent of every process that perfnote starts.
  *
  * It exists for two reasons. A child's peak memory starts at its parent's, so the parent of a measured
- * command must be tiny. And when the engine closes the socket, or is killed, the launcher is still there to
- * end the command with all its descendants, which it adopts when they are orphaned.
+ * command must be as small as a C program can be, and does without scanf and printf. And when the engine
+ * closes the socket, or is killed, the launcher is still there to end the command with all its descendants,
+ * which it adopts when they are orphaned.
  *
  * NETWORK is the path of a network namespace to run the command in, or empty.
  */
@@ -18,7 +19,6 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -27,8 +27,9 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Written by the child just before it executes the command, so that the fork is not part of the time. */
+/* The child shares the launcher's memory until it executes the command, and fills in the last two. */
 typedef struct {
+    char **command;
     int64_t start_ns;
     int start_errno;
 } Start;
@@ -39,37 +40,46 @@ static int64_t now_ns(void) {
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
-static pid_t start_command(char **command, volatile Start *start) {
-    start->start_errno = 0;
-    start->start_ns = now_ns();
-    pid_t pid = fork();
-    if (pid < 0)
-        start->start_errno = errno;
-    if (pid != 0)
-        return pid;
+static int become_command(void *data) {
+    Start *start = data;
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     /* In a group of its own, a script's `kill 0` does not reach the launcher. */
     setpgid(0, 0);
     start->start_ns = now_ns();
-    execv(command[0], command + 1);
+    execv(start->command[0], start->command + 1);
     start->start_errno = errno;
     _exit(127);
+}
+
+/* After a fork, the command would pay for undoing the copy, in time and in page faults. posix_spawn could not
+ * start the clock at the exec. */
+static pid_t start_command(Start *start) {
+    static _Alignas(16) char stack[16 << 10];
+    *start = (Start){start->command, now_ns()};
+    pid_t pid = clone(become_command, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, start);
+    if (pid < 0)
+        start->start_errno = errno;
+    return pid;
 }
 
 /* A child's id cannot be reused before it is reaped here, so no stranger is ever signalled. False if none
  * could be signalled, as when the rest have become root's through sudo. */
 static bool kill_children(void) {
-    FILE *children = fopen("/proc/thread-self/children", "re");
-    if (!children)
-        return false;
+    int children = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
     bool any = false;
-    for (int pid; fscanf(children, "%d", &pid) == 1;) {
+    char letter;
+    for (pid_t pid = 0; read(children, &letter, 1) == 1;) {
+        if (letter != ' ') {
+            pid = 10 * pid + letter - '0';
+            continue;
+        }
         kill(-pid, SIGKILL);
         any |= kill(pid, SIGKILL) == 0;
+        pid = 0;
     }
-    fclose(children);
+    close(children);
     return any;
 }
 
@@ -82,7 +92,7 @@ static void end_descendants(void) {
 }
 
 typedef struct {
-    volatile Start *start;
+    Start *start;
     pid_t command; /* 0 once it has ended */
     bool running, is_family, end_is_expected;
     LauncherReport report;
@@ -117,9 +127,9 @@ static bool reap(Run *run) {
 }
 
 /* True if that ends the run. */
-static bool obey(char request, char **command, Run *run) {
+static bool obey(char request, Run *run) {
     if (request == LAUNCHER_RUN || request == LAUNCHER_RUN_FAMILY) {
-        *run = (Run){run->start, start_command(command, run->start), .running = true,
+        *run = (Run){run->start, start_command(run->start), .running = true,
                      .is_family = request == LAUNCHER_RUN_FAMILY};
         return run->command < 0;
     }
@@ -133,17 +143,17 @@ static bool obey(char request, char **command, Run *run) {
     return false;
 }
 
-static void serve(char **command, int child_ended, volatile Start *start) {
+static void serve(char **command, int child_ended) {
     struct pollfd events[] = {{.fd = child_ended, .events = POLLIN},
                               {.fd = LAUNCHER_SOCKET_FD, .events = POLLIN}};
-    Run run = {.start = start};
+    Run run = {.start = &(Start){command}};
     while (poll(events, 2, -1) > 0) {
         struct signalfd_siginfo info;
         char request;
         if (events[0].revents ? read(child_ended, &info, sizeof info) < 0 || info.ssi_signo != SIGCHLD
                               : recv(LAUNCHER_SOCKET_FD, &request, 1, 0) != 1)
             return;
-        if (events[0].revents ? reap(&run) : obey(request, command, &run))
+        if (events[0].revents ? reap(&run) : obey(request, &run))
             finish(&run);
     }
 }
@@ -178,9 +188,7 @@ int main(int argc, char **argv) {
     sigaddset(&signals, SIGTERM);
     sigprocmask(SIG_BLOCK, &signals, NULL);
     int child_ended = signalfd(-1, &signals, SFD_CLOEXEC);
-    Start *start = mmap(NULL, sizeof *start, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (argc < 4 || child_ended < 0 || start == MAP_FAILED ||
-        fcntl(LAUNCHER_SOCKET_FD, F_SETFD, FD_CLOEXEC) < 0) {
+    if (argc < 4 || child_ended < 0 || fcntl(LAUNCHER_SOCKET_FD, F_SETFD, FD_CLOEXEC) < 0) {
         fputs("launcher: only perfnote starts this program\n", stderr);
         return 2;
     }
@@ -189,7 +197,7 @@ int main(int argc, char **argv) {
     send(LAUNCHER_SOCKET_FD, &failure, 1, MSG_NOSIGNAL);
     if (failure)
         return 1;
-    serve(argv + 2, child_ended, start);
+    serve(argv + 2, child_ended);
     end_descendants();
     return 0;
 }
