@@ -1,5 +1,7 @@
 #include "os/file.h"
 
+#include "os/path.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -200,6 +202,18 @@ static bool copy_file(const char *from, const char *to, GError **error) {
     return count == 0 || fail_errno(error, "cannot write %s", to);
 }
 
+/* An editor leaves such a link beside each file that has unsaved changes. */
+static bool leads_nowhere(const char *path) {
+    return access(path, F_OK) != 0 && errno == ENOENT;
+}
+
+static bool leads_back(const char *folder, const char *child) {
+    if (!g_file_test(child, G_FILE_TEST_IS_SYMLINK))
+        return false;
+    g_autofree char *from = path_real(folder), *to = path_real(child);
+    return from && to && path_is_within(from, to);
+}
+
 bool tree_copy(const char *from, const char *to, GError **error) {
     if (!g_file_test(from, G_FILE_TEST_IS_DIR))
         return copy_file(from, to, error);
@@ -209,7 +223,9 @@ bool tree_copy(const char *from, const char *to, GError **error) {
     for (size_t i = 0; i < names->len; i++) {
         g_autofree char *source = g_build_filename(from, names->pdata[i], NULL);
         g_autofree char *target = g_build_filename(to, names->pdata[i], NULL);
-        if (!tree_copy(source, target, error))
+        if (leads_back(from, source))
+            return fail(error, "cannot copy %s, which is a link to a folder that holds it", source);
+        if (!leads_nowhere(source) && !tree_copy(source, target, error))
             return false;
     }
     return true;
@@ -219,23 +235,30 @@ static char *hash_digits(XXH128_hash_t hash) {
     return g_strdup_printf("%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
 }
 
+static bool hash_file_into(XXH3_state_t *state, const char *path) {
+    enum { CHUNK_BYTES = 1 << 16 };
+    struct stat status;
+    g_auto(Fd) fd = open_regular(path, &status, NULL);
+    g_autofree char *bytes = g_malloc(CHUNK_BYTES);
+    ssize_t count = -1;
+    while (fd >= 0 && (count = read(fd, bytes, CHUNK_BYTES)) > 0)
+        XXH3_128bits_update(state, bytes, count);
+    return count == 0;
+}
+
 static bool hash_into(XXH3_state_t *state, const char *path) {
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return hash_file_into(state, path);
     g_autoptr(GPtrArray) names = folder_list(path, NULL);
     for (size_t i = 0; names && i < names->len; i++) {
         g_autofree char *child = g_build_filename(path, names->pdata[i], NULL);
+        if (leads_nowhere(child))
+            continue;
         XXH3_128bits_update(state, names->pdata[i], strlen(names->pdata[i]) + 1);
         if (!hash_into(state, child))
             return false;
     }
-    if (names)
-        return true;
-    struct stat status;
-    g_auto(Fd) fd = open_regular(path, &status, NULL);
-    char bytes[1 << 16];
-    ssize_t count = -1;
-    while (fd >= 0 && (count = read(fd, bytes, sizeof bytes)) > 0)
-        XXH3_128bits_update(state, bytes, count);
-    return count == 0;
+    return names != NULL;
 }
 
 static char *hash_afresh(const char *path) {

@@ -37,7 +37,7 @@ GPtrArray *folder_list(const char *path, GError **error);
 bool folder_sync(const char *path, GError **error);
 /* Removes PATH and all below it, never following a link. It is no failure if PATH does not exist. */
 bool tree_remove(const char *path, GError **error);
-/* Copies the file or folder FROM to TO. */
+/* Copies the file or folder FROM to TO. Links within it are followed, and left out if they lead nowhere. */
 bool tree_copy(const char *from, const char *to, GError **error);
 
 /* A hash of the names and contents in the file or folder PATH, or NULL if it cannot be read. */
