@@ -13,7 +13,8 @@ typedef enum { WAIT_DONE, WAIT_TIMED_OUT, WAIT_INTERRUPTED, WAIT_STOPPED } WaitE
 WaitEnd loop_wait(const bool *done, int64_t deadline_ns);
 WaitEnd loop_wait_either(const bool *done, const bool *also_done, int64_t deadline_ns);
 
-/* From now on SIGINT, SIGTERM and SIGHUP end waits instead of the program. */
+/* From now on SIGINT, SIGTERM and SIGHUP end waits instead of the program. Under nohup, SIGHUP stays ignored.
+ */
 void loop_catch_interrupts(void);
 /* Whether such a signal has come and is not yet acknowledged. */
 bool loop_interrupted(void);

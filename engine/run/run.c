@@ -236,11 +236,10 @@ static Value *recorded_params(Run *run) {
 static void execute_all(Run *run) {
     const RunRequest *request = run->request;
     const char *workdir = value_get_text(request->plan->front, "workdir");
-    g_autofree char *folder =
-        workdir ? g_canonicalize_filename(workdir, run->execution.notebook_folder) : NULL;
-    g_auto(GStrv) environment = setup_environment(&run->execution, request->params);
-    g_autoptr(Shell) shell =
-        shell_new(folder ? folder : run->execution.work_folder, (const char **)environment);
+    g_autofree char *folder = workdir ? g_canonicalize_filename(workdir, run->execution.notebook_folder)
+                                      : g_strdup(run->execution.work_folder);
+    g_auto(GStrv) environment = setup_environment(&run->execution, folder, request->params);
+    g_autoptr(Shell) shell = shell_new(folder, (const char **)environment);
     g_autoptr(Gnuplot) gnuplot = gnuplot_new();
     g_autoptr(Holdings) holdings = holdings_new();
     run->execution.holdings = holdings;

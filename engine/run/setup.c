@@ -32,14 +32,15 @@ bool setup_files(const Plan *plan, const char *work_folder, GError **error) {
     return true;
 }
 
-char **setup_environment(const Execution *execution, const Value *params) {
+char **setup_environment(const Execution *execution, const char *folder, const Value *params) {
     char **environment = g_get_environ();
     g_autofree char *path =
         g_strconcat(g_getenv("PATH") ?: "/usr/bin:/bin", ":", execution->work_folder, NULL);
     /* Output goes to a terminal at which nobody sits. */
     const char *const settings[][2] = {{"PATH", path},       {"NOTEBOOK_DIR", execution->notebook_folder},
                                        {"TERM", "dumb"},     {"PAGER", "cat"},
-                                       {"GIT_PAGER", "cat"}, {"PERF_PAGER", "cat"}};
+                                       {"GIT_PAGER", "cat"}, {"PERF_PAGER", "cat"},
+                                       {"PWD", folder}};
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         environment = g_environ_setenv(environment, settings[i][0], settings[i][1], TRUE);
     for (size_t i = 0; i < value_field_count(params); i++) {
