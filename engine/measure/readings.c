@@ -3,6 +3,8 @@
 #include "model/quantity.h"
 #include "os/clock.h"
 
+enum { MOST_SERIES = 2000 };
+
 typedef struct {
     char *name;
     Unit unit;
@@ -61,6 +63,9 @@ bool readings_add_record(Readings *readings, const Value *record, GError **error
     for (size_t i = 0; i < value_field_count(record); i++) {
         const Field *field = value_field(record, i);
         Series *series = series_named(readings, field->name);
+        if (readings->series->len > MOST_SERIES)
+            return fail(error, "gave more than %d names over its runs; name each metric alike in every run",
+                        MOST_SERIES);
         if (field->value->type != VALUE_QUANTITY) {
             value_unref(series->other);
             series->other = value_ref(field->value);

@@ -19,7 +19,7 @@ Value *exit_record(const Exit *exit);
 
 void readings_add(Readings *readings, const char *name, double number, Unit unit);
 /* Adds each field of RECORD. Of those that are not quantities, the last run's is kept. Fails if a quantity
- * has changed its dimension. */
+ * has changed its dimension, or the runs keep giving new names. */
 bool readings_add_record(Readings *readings, const Value *record, GError **error);
 /* Adds the fields of exit_record. */
 void readings_add_exit(Readings *readings, const Exit *exit);

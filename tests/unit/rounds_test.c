@@ -3,9 +3,15 @@
 
 #include "base/error.h"
 #include "measure/cautions.h"
+#include "measure/contention.h"
 #include "measure/metrics.h"
+#include "measure/readings.h"
 #include "measure/rounds.h"
 #include "model/random.h"
+#include "os/clock.h"
+#include "os/shell.h"
+
+#include <unistd.h>
 
 typedef struct {
     GString *order; /* a letter a run, and a capital if it counts */
@@ -114,6 +120,27 @@ TEST(a_malformed_metric_is_refused) {
     }
 }
 
+TEST(runs_cannot_give_new_names_without_end) {
+    g_autoptr(Readings) readings = readings_new();
+    size_t runs = 0;
+    for (bool taken = true; taken && runs < 3000; runs += taken) {
+        g_autofree char *name = g_strdup_printf("m%zu", runs);
+        g_autoptr(Value) record = value_record();
+        value_set(record, name, value_number(1, UNIT_NONE));
+        taken = readings_add_record(readings, record, NULL);
+    }
+    assert_int_equal(runs, 2000);
+}
+
+/* The shell is still there, and holds the time of the child that it reaped. */
+TEST(what_a_running_subject_has_reaped_is_not_other_work) {
+    g_autoptr(Shell) shell = shell_new("/", (const char **)environ);
+    Contention before = contention_now();
+    const char *burn = "(until read -ra stat </proc/self/stat; ((stat[13] + stat[14] >= 10)); do :; done)";
+    assert_true(shell_run(shell, burn, clock_after_ns(60), &(ScriptEnd){0}, NULL));
+    assert_true(contention_now().own_s - before.own_s > 0.07);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_round_takes_every_trial_once_in_a_new_order),
@@ -123,6 +150,8 @@ int main(void) {
         cmocka_unit_test(each_fault_earns_its_own_caution),
         cmocka_unit_test(metrics_are_whole_lines_in_base_units),
         cmocka_unit_test(a_malformed_metric_is_refused),
+        cmocka_unit_test(runs_cannot_give_new_names_without_end),
+        cmocka_unit_test(what_a_running_subject_has_reaped_is_not_other_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
