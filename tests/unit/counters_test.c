@@ -38,6 +38,19 @@ TEST(kinds_of_core_add_up_before_scaling) {
     assert_near(coverage, 0.5, 0);
 }
 
+/* An Alder Lake's cycles on its two kinds of core, as `perf stat -vv` printed them for the patches that
+ * brought hybrid processors to Linux 5.13. perf scales each alone, to 160,444,092 and 604,209,364. */
+TEST(recorded_readings_scale_as_in_perf_and_add_up_to_the_run) {
+    const CounterReading cycles[] = {{751035, 206505423, 966647}, {601381075, 206505423, 205538776}};
+    double coverage;
+    assert_near(counter_estimate(&cycles[0], 1, &coverage), 160444092, 1);
+    assert_near(coverage, 0.0047, 0.00005);
+    assert_near(counter_estimate(&cycles[1], 1, &coverage), 604209364, 1);
+    assert_near(coverage, 0.9953, 0.00005);
+    assert_near(counter_estimate(cycles, 2, &coverage), 751035 + 601381075, 0);
+    assert_near(coverage, 1, 0);
+}
+
 static void add_device(const char *folder, const char *name, const char *file, const char *text) {
     g_autofree char *device = g_build_filename(folder, name, NULL);
     g_autofree char *path = g_build_filename(device, file, NULL);
@@ -98,6 +111,7 @@ int main(void) {
         cmocka_unit_test(names_are_perfs),
         cmocka_unit_test(a_shared_counter_is_scaled),
         cmocka_unit_test(kinds_of_core_add_up_before_scaling),
+        cmocka_unit_test(recorded_readings_scale_as_in_perf_and_add_up_to_the_run),
         cmocka_unit_test(a_hybrid_processor_is_known_by_its_devices),
         cmocka_unit_test(a_ratio_needs_both_events),
         cmocka_unit_test(each_run_counts_the_faults_that_the_kernel_does),
