@@ -63,7 +63,7 @@ $(OUT)/libexec/perfnote/launcher: engine/helpers/launcher.c
 	@echo "cc $<"
 	@$(COMPILE) -MF $(OUT)/obj/engine/helpers/launcher.d -static -o $@ $<
 
-$(OUT)/libexec/perfnote/relay: $(wildcard engine/helpers/relay*) engine/helpers/launcher.h
+$(OUT)/libexec/perfnote/relay: $(wildcard engine/helpers/relay* engine/helpers/*.h)
 	@mkdir -p $(@D)
 	@echo "cc $@"
 	@$(filter-out -MMD -MP,$(COMPILE)) $(LDFLAGS) -o $@ $(filter %.c,$^)

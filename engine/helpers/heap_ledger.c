@@ -2,6 +2,8 @@
  * The stack is unwound, which takes far longer, before the mutex is taken. */
 #include "helpers/heap_ledger.h"
 
+#include "helpers/clock.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -80,7 +82,7 @@ static void coarsen(ArenaProcess *process) {
 
 /* Extends the timeline to this moment, and returns its last step. */
 static ArenaStep *current_step(ArenaProcess *process) {
-    uint64_t elapsed_ns = preload_now_ns() - arena->start_ns;
+    uint64_t elapsed_ns = monotonic_ns() - arena->start_ns;
     if (!process->step_shift)
         process->step_shift = FIRST_STEP_SHIFT;
     while (elapsed_ns >> process->step_shift >= ARENA_TIMELINE_STEPS)

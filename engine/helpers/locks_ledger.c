@@ -1,5 +1,7 @@
 #include "helpers/locks_ledger.h"
 
+#include "helpers/clock.h"
+
 #include <dlfcn.h>
 #include <link.h>
 #include <string.h>
@@ -140,7 +142,7 @@ Attempt attempt_begin(const volatile void *lock, LockKind kind, const char *func
 
 void attempt_wait(Attempt *attempt) {
     if (attempt->tally) {
-        attempt->waiting_since_ns = preload_now_ns();
+        attempt->waiting_since_ns = monotonic_ns();
         attempt->stack = stack_of(holder, attempt->function);
     }
 }
@@ -149,7 +151,7 @@ void attempt_end(const Attempt *attempt, AttemptEnd end) {
     ArenaTally *tally = attempt->tally;
     if (!tally || end == ATTEMPT_INVALID)
         return;
-    uint64_t now_ns = preload_now_ns();
+    uint64_t now_ns = monotonic_ns();
     if (attempt->stack) {
         attempt->stack->weight += now_ns - attempt->waiting_since_ns;
         attempt->stack->count++;
@@ -174,7 +176,7 @@ Release release_begin(const volatile void *lock) {
     set_busy(true);
     Hold *hold = find_hold(lock);
     if (hold && !--hold->depth) {
-        release = (Release){hold->tally, preload_now_ns() - hold->since_ns};
+        release = (Release){hold->tally, monotonic_ns() - hold->since_ns};
         drop_hold(hold);
     }
     set_busy(false);
@@ -194,6 +196,6 @@ void release_undo(const volatile void *lock, Release release) {
     if (recursive)
         recursive->depth++;
     else if (release.tally)
-        begin_hold(lock, release.tally, preload_now_ns());
+        begin_hold(lock, release.tally, monotonic_ns());
     set_busy(false);
 }

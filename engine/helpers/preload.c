@@ -8,7 +8,6 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/shm.h>
-#include <time.h>
 #include <unistd.h>
 
 #define PRELOAD_PREFIX "LD_PRELOAD="
@@ -35,12 +34,6 @@ void *preload_next(const char *name) {
 uint32_t preload_take(_Atomic uint64_t *last, uint32_t limit) {
     uint64_t entry = ++*last;
     return entry < limit ? (uint32_t)entry : 0;
-}
-
-uint64_t preload_now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000000ULL + now.tv_nsec;
 }
 
 static _Atomic bool *awaited(void) {

@@ -31,7 +31,6 @@ enum { PRELOAD_PRIVATE_BYTES = 256 };
 
 /* The next entry of an array of LIMIT, whose last is in LAST; 0 if it is full. */
 uint32_t preload_take(_Atomic uint64_t *last, uint32_t limit);
-uint64_t preload_now_ns(void);
 
 /* Fibonacci hashing (Knuth, TAOCP 6.4), with the good high bits folded down. */
 static inline uint64_t preload_hash(uint64_t hash, uint64_t word) {

@@ -4,6 +4,7 @@
  *
  * Nothing but this process and the commands on the hosts refers to the namespaces, so they end with those.
  */
+#include "helpers/clock.h"
 #include "helpers/launcher.h"
 #include "helpers/relay_hosts.h"
 #include "helpers/relay_lane.h"

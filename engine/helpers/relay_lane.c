@@ -2,6 +2,8 @@
  * relay may read in batches, and a moment without a processor changes neither the rate nor the drops. */
 #include "helpers/relay_lane.h"
 
+#include "helpers/clock.h"
+
 #include <arpa/inet.h>
 #include <linux/if_ether.h>
 #include <linux/if_packet.h>
@@ -10,7 +12,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
-#include <time.h>
 
 enum {
     FRAME_BYTES = 2048,
@@ -26,16 +27,6 @@ struct Packet {
     size_t length;
     char bytes[ETH_FRAME_LEN];
 };
-
-static int64_t clock_ns(clockid_t clock) {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
-}
-
-int64_t monotonic_ns(void) {
-    return clock_ns(CLOCK_MONOTONIC);
-}
 
 /* A ring, because the size of a socket's buffer is capped by a setting of the whole machine. A socket that is
  * bound to one protocol does not see what it sends. */

@@ -19,8 +19,6 @@ typedef struct {
     LinkCounts *counts;
 } Lane;
 
-int64_t monotonic_ns(void);
-
 /* Sets errno when it fails. A lane lasts as long as the process. */
 bool lane_open(Lane *lane, const char *interface, uint32_t seed, LinkCounts *counts);
 /* Packets that are under way keep their times. */
