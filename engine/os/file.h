@@ -3,11 +3,15 @@
 
 #include "base/error.h"
 
+#include <sys/stat.h>
+
 /* A descriptor that is closed at the end of its scope: `g_auto(Fd) fd = open(...)`. */
 typedef int Fd;
 void fd_clear(Fd *fd);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fd, fd_clear)
 
+/* Opens the regular file PATH for reading, and fills in STATUS. -1 if it cannot. */
+Fd file_open(const char *path, struct stat *status, GError **error);
 /* The bytes of the regular file PATH, followed by a NUL that their size does not count. Refuses more than
  * LIMIT bytes before reading any. */
 GBytes *file_read(const char *path, size_t limit, GError **error);
