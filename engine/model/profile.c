@@ -122,6 +122,10 @@ uint32_t profile_child(Profile *profile, uint32_t parent, uint32_t frame) {
     return slot->node;
 }
 
+uint32_t profile_named_child(Profile *profile, uint32_t parent, const char *name, FrameKind kind) {
+    return profile_child(profile, parent, profile_frame(profile, name, strlen(name), kind));
+}
+
 uint32_t profile_find_child(const Profile *profile, uint32_t parent, uint32_t frame) {
     return follows(profile, parent, frame) ? parent + 1 : branch_slot(profile, parent, frame)->node;
 }

@@ -64,7 +64,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
 /* The index of that frame or node, which is added if it is new. Adding may move the arrays. */
 uint32_t profile_frame(Profile *profile, const char *name, size_t length, FrameKind kind);
 uint32_t profile_child(Profile *profile, uint32_t parent, uint32_t frame);
-/* The same node, or PROFILE_ROOT if there is none. */
+/* Both at once, for a NAME that ends with a NUL. */
+uint32_t profile_named_child(Profile *profile, uint32_t parent, const char *name, FrameKind kind);
+/* The child, or PROFILE_ROOT if there is none. */
 uint32_t profile_find_child(const Profile *profile, uint32_t parent, uint32_t frame);
 /* Counts stacks that end at NODE. */
 void profile_add(Profile *profile, uint32_t node, double weight, double samples);

@@ -37,12 +37,6 @@ void service_free(Service *service) {
     g_free(service);
 }
 
-static bool is_asleep(pid_t pid) {
-    g_autofree char *stat = process_file_read(pid, "stat");
-    const char *fields = stat_fields(stat);
-    return fields && fields[0] == 'S';
-}
-
 /* Sets its id and URL, if it listens. */
 static bool look_for_listener(Service *service) {
     g_autoptr(GArray) listeners = listeners_below(service_launcher(service));
@@ -89,7 +83,7 @@ bool service_await(Service *service, double patience_s, GError **error) {
             return wait_check(end, error) && explain_end(service, error);
         if (look_for_listener(service)) {
             settled_ns = MIN(settled_ns, clock_after_ns(LONGEST_SETTLING_S));
-            if (is_asleep(service->pid) || clock_now_ns() >= settled_ns)
+            if (thread_state(service->pid) == 'S' || clock_now_ns() >= settled_ns)
                 return true;
         } else if (clock_now_ns() >= deadline_ns) {
             return explain_silence(service, patience_s, error);

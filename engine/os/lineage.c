@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 
 static GArray *numbered_entries(const char *path) {
     GArray *ids = g_array_new(false, false, sizeof(pid_t));
@@ -68,4 +70,18 @@ const char *stat_fields(const char *stat) {
 double stat_number(const char *fields, size_t number) {
     enum { STATE = 3 };
     return fmax(0, kernel_number(fields, "", number - STATE));
+}
+
+char thread_state(pid_t thread) {
+    g_autofree char *stat = thread_file_read(thread, thread, "stat");
+    return *(stat_fields(stat) ?: "X");
+}
+
+double thread_age_s(pid_t thread) {
+    enum { START_TIME = 22 };
+    g_autofree char *stat = thread_file_read(thread, thread, "stat");
+    struct timespec now;
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9 -
+           stat_number(stat_fields(stat), START_TIME) / (double)sysconf(_SC_CLK_TCK);
 }

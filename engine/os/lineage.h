@@ -20,3 +20,8 @@ char *thread_file_read(pid_t pid, pid_t thread, const char *name);
 const char *stat_fields(const char *stat);
 /* The field of FIELDS that has this NUMBER in proc(5), or 0. */
 double stat_number(const char *fields, size_t number);
+
+/* The letter that ps shows for THREAD; 'X' if it is gone. */
+char thread_state(pid_t thread);
+/* Seconds since the start of the tick of _SC_CLK_TCK in which THREAD was born; since boot if it is gone. */
+double thread_age_s(pid_t thread);

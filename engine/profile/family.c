@@ -1,15 +1,8 @@
 #include "profile/family.h"
 
 #include "os/clock.h"
-#include "os/file.h"
 
-#include <string.h>
-#include <unistd.h>
-
-enum {
-    MOST_DEPARTED = 256,
-    STAT_WORDS_BEFORE_START = 19, /* after the name; proc(5) */
-};
+enum { MOST_DEPARTED = 256 };
 
 struct Family {
     Catalog *catalog;
@@ -54,17 +47,10 @@ static Member *add_member(Family *family, pid_t pid, const char *name, Space *sp
     return member;
 }
 
-static double process_age_s(pid_t pid) {
-    g_autofree char *stat = process_file_read(pid, "stat");
-    g_autofree char *uptime = file_read_kernel("/proc/uptime");
-    double start_ticks = kernel_number(stat ? strrchr(stat, ')') : NULL, ") ", STAT_WORDS_BEFORE_START);
-    return kernel_number(uptime, "", 0) - start_ticks / (double)sysconf(_SC_CLK_TCK);
-}
-
 /* Takes the name, threads and mappings of the running process PID from /proc, in place of what was known. */
 static void family_adopt(Family *family, pid_t pid) {
     g_autofree char *name = process_file_read(pid, "comm");
-    Member *member = add_member(family, pid, name ?: "[unknown]", space_new(), process_age_s(pid));
+    Member *member = add_member(family, pid, name ?: "[unknown]", space_new(), thread_age_s(pid));
     g_autoptr(GArray) threads = threads_of(pid);
     for (unsigned i = 0; i < threads->len; i++)
         g_hash_table_add(member->threads, GINT_TO_POINTER(g_array_index(threads, pid_t, i)));

@@ -8,9 +8,6 @@
 #include "profile/frame_pointer.h"
 #include "profile/unwind.h"
 
-#include <stdio.h>
-#include <string.h>
-
 /* A sighting stands for at most this many intervals between looks. More blocked time than that passes unseen
  * once in e^8 times, unless the waits are too brief to be caught. */
 enum { REACH_IN_LOOKS = 4 };
@@ -54,16 +51,12 @@ void ledger_free(Ledger *ledger) {
     g_free(ledger);
 }
 
-static uint32_t named_child(Profile *profile, uint32_t node, const char *name, FrameKind kind) {
-    return profile_child(profile, node, profile_frame(profile, name, strlen(name), kind));
-}
-
 /* For time that has no stack. */
 static void add_to_process(Ledger *ledger, const char *name, const char *note, double time_ns) {
     if (time_ns <= 0)
         return;
-    uint32_t process = named_child(ledger->profile, PROFILE_ROOT, name, FRAME_PROCESS);
-    profile_add(ledger->profile, named_child(ledger->profile, process, note, FRAME_NOTE), time_ns,
+    uint32_t process = profile_named_child(ledger->profile, PROFILE_ROOT, name, FRAME_PROCESS);
+    profile_add(ledger->profile, profile_named_child(ledger->profile, process, note, FRAME_NOTE), time_ns,
                 time_ns / (double)ledger->period_ns);
 }
 
@@ -79,14 +72,14 @@ static uint32_t node_of_wait(Ledger *ledger, const Sighting *sighting, bool *cut
         g_hash_table_insert(ledger->spaces, key,
                             space_from_maps(ledger->catalog, sighting->tid, sighting->maps));
     const Space *space = g_hash_table_lookup(ledger->spaces, key);
-    uint32_t node = named_child(ledger->profile, PROFILE_ROOT, sighting->name, FRAME_PROCESS);
+    uint32_t node = profile_named_child(ledger->profile, PROFILE_ROOT, sighting->name, FRAME_PROCESS);
     *cut = true;
     if (space && sighting->snapshot.stack) {
         Snapshot snapshot = sighting->snapshot;
         frame_pointer_recover(space, &snapshot);
         node = unwind_into(ledger->profile, sighting->name, space, &snapshot, NULL, cut);
     }
-    return named_child(ledger->profile, node, sighting->reason, FRAME_NOTE);
+    return profile_named_child(ledger->profile, node, sighting->reason, FRAME_NOTE);
 }
 
 static void add_to_wait(Ledger *ledger, const Account *account, int64_t time_ns, double samples) {
@@ -189,11 +182,10 @@ static void add_stacks(Ledger *ledger, const Profile *running) {
     for (uint32_t i = 1; i < running->node_count; i++) {
         const StackNode *node = &running->nodes[i];
         const Frame *frame = &running->frames[node->frame];
-        g_autofree char *name = g_strndup(frame->name, frame->length);
-        copies[i] = named_child(ledger->profile, copies[node->parent], name, frame->kind);
+        copies[i] = profile_named_child(ledger->profile, copies[node->parent], frame->name, frame->kind);
         profile_add(ledger->profile, copies[i], node->weight, node->samples);
         if (node->parent == PROFILE_ROOT)
-            *running_of(ledger, name) -= inclusive[i].weight;
+            *running_of(ledger, frame->name) -= inclusive[i].weight;
     }
 }
 

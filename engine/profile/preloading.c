@@ -143,6 +143,7 @@ static const Site *site_of(Preloading *preloading, ArenaFrame frame) {
     return binary_site(*binary, frame.offset);
 }
 
+/* A name in the arena may lack its NUL. */
 static uint32_t add_frame(Profile *profile, uint32_t node, const char *name, size_t most, FrameKind kind) {
     return profile_child(profile, node, profile_frame(profile, name, strnlen(name, most), kind));
 }
@@ -150,7 +151,7 @@ static uint32_t add_frame(Profile *profile, uint32_t node, const char *name, siz
 /* The last call may have led to the intercepted function by way of a tail call. */
 static uint32_t add_leaf(Profile *profile, uint32_t node, const ArenaStack *stack, const Site *caller) {
     if (caller && caller->callee && strncmp(caller->callee, stack->leaf, sizeof stack->leaf) != 0)
-        node = add_frame(profile, node, caller->callee, SIZE_MAX / 2, FRAME_FUNCTION);
+        node = profile_named_child(profile, node, caller->callee, FRAME_FUNCTION);
     return add_frame(profile, node, stack->leaf, sizeof stack->leaf, FRAME_FUNCTION);
 }
 
@@ -166,7 +167,7 @@ uint32_t preloading_add_stack(Preloading *preloading, const ArenaStack *stack, P
     const char *name = arena->processes[stack->process % ARENA_PROCESSES].name;
     uint32_t node = add_frame(profile, PROFILE_ROOT, name, ARENA_NAME_BYTES, FRAME_PROCESS);
     if (stack - arena->stacks < ARENA_PROCESSES)
-        return add_frame(profile, node, "[too many stacks]", sizeof "[too many stacks]", FRAME_NOTE);
+        return profile_named_child(profile, node, "[too many stacks]", FRAME_NOTE);
     const Site *sites[ARENA_DEPTH];
     size_t depth = preloading_sites(preloading, stack, sites);
     /* The dynamic loader's first function has no unwind table to say that it is the first. */

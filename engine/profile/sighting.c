@@ -61,13 +61,6 @@ static bool has_run(Schedule before, Schedule after) {
     return before.turns != after.turns || before.running_ns != after.running_ns;
 }
 
-/* The letter that ps shows. */
-static char read_state(pid_t tid) {
-    g_autofree char *text = read_thread(tid, "stat");
-    const char *name_end = text ? strrchr(text, ')') : NULL;
-    return (char)(name_end && name_end[1] ? name_end[2] : 'X');
-}
-
 static void watched_free(void *data) {
     g_hash_table_unref(((Watched *)data)->threads);
     g_free(data);
@@ -135,7 +128,7 @@ static void read_wait(Lookout *lookout, char *call, Sighting *sighting) {
 /* What was read of a thread that has run meanwhile may mix two waits, and is dropped. */
 static Seen look_closely(Lookout *lookout, Sighting *sighting) {
     sighting->time_ns = clock_now_ns();
-    char state = read_state(sighting->tid);
+    char state = thread_state(sighting->tid);
     if (strchr("RZX", state))
         return state == 'R' ? SEEN_ACTIVE : SEEN_GONE;
     g_autofree char *call = read_thread(sighting->tid, "syscall");
@@ -155,7 +148,7 @@ static Seen look_closely(Lookout *lookout, Sighting *sighting) {
 }
 
 static Seen look(Lookout *lookout, Watched *process, const Thread *thread, Sighting *sighting) {
-    bool asleep = thread->waiting && read_state(sighting->tid) != 'R';
+    bool asleep = thread->waiting && thread_state(sighting->tid) != 'R';
     if (!read_schedule(sighting->tid, &sighting->schedule))
         return SEEN_GONE;
     bool ran = has_run(thread->schedule, sighting->schedule);
@@ -177,7 +170,7 @@ static void find_threads(const Lookout *lookout, Watched *process) {
         pid_t tid = g_array_index(tids, pid_t, i);
         void *key = GINT_TO_POINTER(tid);
         Thread thread = {.seen_ns = lookout->previous_round_ns};
-        if (!g_hash_table_contains(process->threads, key) && !strchr("ZX", read_state(tid)))
+        if (!g_hash_table_contains(process->threads, key) && !strchr("ZX", thread_state(tid)))
             g_hash_table_insert(process->threads, key, g_memdup2(&thread, sizeof thread));
     }
 }

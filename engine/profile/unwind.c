@@ -2,8 +2,6 @@
 
 #include "profile/kernel.h"
 
-#include <string.h>
-
 /* More than the largest copy of a stack can hold, so that only a loop reaches it. */
 enum { MOST_FRAMES = 8192 };
 
@@ -34,22 +32,18 @@ static bool walk(const Space *space, Snapshot snapshot, const Rule *forced, Stac
     return false;
 }
 
-static uint32_t add_frame(Profile *profile, uint32_t node, const char *name, FrameKind kind) {
-    return profile_child(profile, node, profile_frame(profile, name, strlen(name), kind));
-}
-
 /* Where the call names its target, that name is used: memcpy and memmove are one piece of code. If the
  * thread is in another function by now, the target left by a tail call, and gets its frame back. */
 static uint32_t add_site(Profile *profile, uint32_t node, const Site *site, const Site *caller) {
     if (rule_is_signal(site->rule))
-        return add_frame(profile, node, "[signal]", FRAME_NOTE);
+        return profile_named_child(profile, node, "[signal]", FRAME_NOTE);
     bool named_by_call = caller && caller->callee;
     if (named_by_call)
-        node = add_frame(profile, node, caller->callee, FRAME_FUNCTION);
+        node = profile_named_child(profile, node, caller->callee, FRAME_FUNCTION);
     if (!named_by_call || !site_is_callee(site, caller))
-        node = add_frame(profile, node, site->function, FRAME_FUNCTION);
+        node = profile_named_child(profile, node, site->function, FRAME_FUNCTION);
     for (char **name = site->inlined; name && *name; name++)
-        node = add_frame(profile, node, *name, FRAME_INLINED);
+        node = profile_named_child(profile, node, *name, FRAME_INLINED);
     return node;
 }
 
@@ -65,7 +59,7 @@ static uint32_t add_user_frames(Profile *profile, uint32_t node, const Stack *st
             compiled = jit_map_find(jit, stack->addresses[i]);
         }
         const Site *caller = trust_callers && i + 1 < stack->count ? stack->sites[i + 1] : NULL;
-        node = compiled ? add_frame(profile, node, compiled, FRAME_JIT)
+        node = compiled ? profile_named_child(profile, node, compiled, FRAME_JIT)
                         : add_site(profile, node, stack->sites[i], caller);
     }
     return node;
@@ -76,7 +70,7 @@ static uint32_t add_kernel_frames(Profile *profile, uint32_t node, KernelStack s
     for (size_t i = stack.count; i-- > 0;) {
         const char *name = kernel_function(stack.addresses[i] - (i > 0));
         if (name || !after_nameless)
-            node = add_frame(profile, node, name ?: "[kernel]", FRAME_KERNEL);
+            node = profile_named_child(profile, node, name ?: "[kernel]", FRAME_KERNEL);
         after_nameless = !name;
     }
     return node;
@@ -95,11 +89,11 @@ uint32_t unwind_sample(Profile *profile, const Member *process, const Event *sam
     *cut = !whole && !only_kernel && unwinding == UNWIND_DWARF;
     if (hotspots)
         hotspots_count(hotspots, stack.sites, stack.count);
-    uint32_t node = add_frame(profile, PROFILE_ROOT, process->name, FRAME_PROCESS);
+    uint32_t node = profile_named_child(profile, PROFILE_ROOT, process->name, FRAME_PROCESS);
     if (*cut)
-        node = add_frame(profile, node, "[cut]", FRAME_NOTE);
+        node = profile_named_child(profile, node, "[cut]", FRAME_NOTE);
     if (!stack.count && !only_kernel)
-        return add_frame(profile, node, "[unknown]", FRAME_NOTE);
+        return profile_named_child(profile, node, "[unknown]", FRAME_NOTE);
     node = add_user_frames(profile, node, &stack, process->jit, unwinding == UNWIND_DWARF);
     KernelStack kernel = sample->kernel;
     if (unwinding == UNWIND_NONE)
@@ -120,7 +114,7 @@ const char *unwinding_method(Unwinding unwinding) {
 
 uint32_t unwind_add_sites(Profile *profile, uint32_t node, const Site *const *sites, size_t count, bool cut) {
     if (cut)
-        node = add_frame(profile, node, "[cut]", FRAME_NOTE);
+        node = profile_named_child(profile, node, "[cut]", FRAME_NOTE);
     for (size_t i = count; i-- > 0;)
         node = add_site(profile, node, sites[i], i + 1 < count ? sites[i + 1] : NULL);
     return node;
