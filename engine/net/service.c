@@ -39,29 +39,24 @@ void service_free(Service *service) {
 
 /* Sets its id and URL, if it listens. */
 static bool look_for_listener(Service *service) {
-    g_autoptr(GArray) listeners = listeners_below(service_launcher(service));
-    for (unsigned i = 0; i < listeners->len; i++) {
-        const Listener *listener = &g_array_index(listeners, Listener, i);
-        if (listener->port != service->port)
-            continue;
-        const char *host = *listener->address ? listener->address : service->any_address;
-        g_free(service->url);
-        service->url =
-            g_strdup_printf(strchr(host, ':') ? "http://[%s]:%d" : "http://%s:%d", host, service->port);
-        service->pid = listener->pid;
-        return true;
-    }
-    return false;
+    Listener listener;
+    if (!listener_find(service_launcher(service), service->port, &listener))
+        return false;
+    const char *host = *listener.address ? listener.address : service->any_address;
+    g_free(service->url);
+    service->url =
+        g_strdup_printf(strchr(host, ':') ? "http://[%s]:%d" : "http://%s:%d", host, service->port);
+    service->pid = listener.pid;
+    return true;
 }
 
 static bool explain_silence(const Service *service, double patience_s, GError **error) {
-    g_autoptr(GArray) listeners = listeners_below(service_launcher(service));
-    if (!listeners->len)
+    Listener other;
+    if (!listener_find(service_launcher(service), 0, &other))
         return fail(error, "did not listen within %g s; have it listen on $PORT, or raise its startup",
                     patience_s);
-    int other = g_array_index(listeners, Listener, 0).port;
-    return fail(error, "listens on port %d instead of %d; have it listen on $PORT, or give it port=%d", other,
-                service->port, other);
+    return fail(error, "listens on port %d instead of %d; have it listen on $PORT, or give it port=%d",
+                other.port, service->port, other.port);
 }
 
 static bool explain_end(const Service *service, GError **error) {

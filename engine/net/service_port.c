@@ -19,36 +19,41 @@ int port_find_free(GError **error) {
     return ntohs(address.sin_port);
 }
 
-/* The set of what its descriptors lead to, such as "socket:[4711]". NULL if the process keeps that private.
- */
-static GHashTable *open_files(pid_t pid) {
+/* The set of what its descriptors of sockets lead to, such as "socket:[4711]". Empty if it keeps that
+ * private. */
+static GHashTable *open_sockets(pid_t pid) {
+    GHashTable *sockets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *path = g_strdup_printf("/proc/%d/fd", pid);
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    if (!folder)
-        return NULL;
-    GHashTable *files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (const char *name; (name = g_dir_read_name(folder));) {
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
         g_autofree char *link = g_build_filename(path, name, NULL);
-        g_hash_table_add(files, g_file_read_link(link, NULL) ?: g_strdup(""));
+        g_autofree char *file = g_file_read_link(link, NULL);
+        if (file && g_str_has_prefix(file, "socket:"))
+            g_hash_table_add(sockets, g_steal_pointer(&file));
     }
-    return files;
+    return sockets;
 }
 
-/* The kernel prints an address as 32-bit words in the machine's own byte order. */
+/* The kernel prints an address as 32-bit words in the machine's own byte order. Java, for one, listens on
+ * IPv4 through an IPv6 socket, as ::ffff:127.0.0.1. */
 static void read_address(const char *digits, Listener *listener) {
-    uint32_t words[4] = {0};
+    struct in6_addr address = IN6ADDR_ANY_INIT;
+    uint32_t *words = address.s6_addr32;
     int count = sscanf(digits, "%8x%8x%8x%8x", &words[0], &words[1], &words[2], &words[3]);
-    if (words[0] || words[1] || words[2] || words[3])
-        inet_ntop(count == 1 ? AF_INET : AF_INET6, words, listener->address, sizeof listener->address);
+    const uint32_t *v4 = count == 1 ? &words[0] : IN6_IS_ADDR_V4MAPPED(&address) ? &words[3] : NULL;
+    if (v4 ? *v4 : !IN6_IS_ADDR_UNSPECIFIED(&address))
+        inet_ntop(v4 ? AF_INET : AF_INET6, v4 ?: words, listener->address, sizeof listener->address);
 }
 
 /* TABLE lists listening sockets first, so thousands of connections after them are never read. */
-static void add_listeners(pid_t pid, const char *table, GHashTable *files, GArray *listeners) {
+static bool find_in_table(pid_t pid, const char *table, GHashTable *sockets, int wanted_port,
+                          Listener *found) {
     g_autofree char *path = g_strdup_printf("/proc/%d/net/%s", pid, table);
-    FILE *sockets = fopen(path, "re");
-    if (!sockets)
-        return;
-    for (char line[256]; fgets(line, sizeof line, sockets);) {
+    FILE *rows = fopen(path, "re");
+    if (!rows)
+        return false;
+    bool listens = false;
+    for (char line[256]; !listens && fgets(line, sizeof line, rows);) {
         char address[33], inode[21];
         unsigned port, state;
         if (sscanf(line, "%*s %32[0-9A-F]:%x %*s %x %*s %*s %*s %*s %*s %20s", address, &port, &state,
@@ -57,24 +62,23 @@ static void add_listeners(pid_t pid, const char *table, GHashTable *files, GArra
         if (state != TCP_LISTEN)
             break;
         g_autofree char *file = g_strdup_printf("socket:[%s]", inode);
-        Listener listener = {pid, .port = (int)port};
-        read_address(address, &listener);
-        if (g_hash_table_contains(files, file))
-            g_array_append_val(listeners, listener);
+        *found = (Listener){pid, .port = (int)port};
+        read_address(address, found);
+        listens = (!wanted_port || found->port == wanted_port) && g_hash_table_contains(sockets, file);
     }
-    fclose(sockets);
+    fclose(rows);
+    return listens;
 }
 
-GArray *listeners_below(pid_t ancestor) {
-    GArray *listeners = g_array_new(false, false, sizeof(Listener));
+/* The kernel takes milliseconds to print a table, so none is read for a process without sockets. */
+bool listener_find(pid_t ancestor, int port, Listener *found) {
     g_autoptr(GArray) pids = descendants_of(ancestor);
     for (unsigned i = 0; i < pids->len; i++) {
         pid_t pid = g_array_index(pids, pid_t, i);
-        g_autoptr(GHashTable) files = open_files(pid);
-        if (!files)
-            continue;
-        add_listeners(pid, "tcp", files, listeners);
-        add_listeners(pid, "tcp6", files, listeners);
+        g_autoptr(GHashTable) sockets = open_sockets(pid);
+        if (g_hash_table_size(sockets) && (find_in_table(pid, "tcp", sockets, port, found) ||
+                                           find_in_table(pid, "tcp6", sockets, port, found)))
+            return true;
     }
-    return listeners;
+    return false;
 }

@@ -15,6 +15,6 @@ typedef struct {
     char address[INET6_ADDRSTRLEN]; /* "" if it takes connections to any */
 } Listener;
 
-/* A Listener for each listening socket that a process below ANCESTOR holds, in whatever network namespace.
- * Parents come before their children. */
-GArray *listeners_below(pid_t ancestor);
+/* Finds the topmost process below ANCESTOR that listens on PORT, or on any if that is 0, in whatever network
+ * namespace. */
+bool listener_find(pid_t ancestor, int port, Listener *found);

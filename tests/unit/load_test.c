@@ -4,6 +4,11 @@
 #include "net/http_target.h"
 #include "net/load.h"
 #include "net/schedule.h"
+#include "net/service_port.h"
+#include "os/file.h"
+
+#include <arpa/inet.h>
+#include <unistd.h>
 
 static const int64_t MILLISECOND_NS = 1000000, SECOND_NS = 1000000000;
 
@@ -99,6 +104,19 @@ TEST(a_url_gives_its_parts) {
     assert_string_equal(target->path, "/?a%20b%20");
 }
 
+TEST(an_ipv6_socket_that_listens_on_ipv4_has_that_address) {
+    g_auto(Fd) fd = socket(AF_INET6, SOCK_STREAM, 0);
+    struct sockaddr_in6 address = {.sin6_family = AF_INET6};
+    socklen_t length = sizeof address;
+    inet_pton(AF_INET6, "::ffff:127.0.0.1", &address.sin6_addr);
+    if (bind(fd, (struct sockaddr *)&address, length) != 0 || listen(fd, 1) != 0 ||
+        getsockname(fd, (struct sockaddr *)&address, &length) != 0)
+        skip();
+    Listener listener;
+    assert_true(listener_find(getppid(), ntohs(address.sin6_port), &listener));
+    assert_string_equal(listener.address, "127.0.0.1");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_freeze_delays_every_request_that_falls_due_in_it),
@@ -108,6 +126,7 @@ int main(void) {
         cmocka_unit_test(a_histogram_keeps_three_digits_at_any_size),
         cmocka_unit_test(a_summary_is_short_and_true_at_each_of_its_points),
         cmocka_unit_test(a_url_gives_its_parts),
+        cmocka_unit_test(an_ipv6_socket_that_listens_on_ipv4_has_that_address),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
