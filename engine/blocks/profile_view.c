@@ -5,6 +5,7 @@
 #include "model/format.h"
 #include "model/profile_table.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { FUNCTIONS_SHOWN = 8, FEW_SAMPLES = 100 };
@@ -48,7 +49,13 @@ static void add_time_warnings(Display *display, const Value *profile) {
     double system_s = value_get_number(profile, "system");
     /* Only the timer has this field. */
     double unseen = value_get_number(profile, "unseen");
-    if (samples < FEW_SAMPLES && !(unseen > 0))
+    double total_s = profile_total(profile->profile).weight * profile->profile->factor;
+    double visible_s = value_get_number(profile, "user") + (option_is_true(profile, "kernel") ? system_s : 0);
+    if (isnan(unseen) && value_get_number(profile, "lost") == 0 && visible_s > 0.1 && total_s < visible_s / 2)
+        display_add(display, EXHIBIT_WARNING, NULL,
+                    "Over half of the CPU time is missing, as happens when processes or threads end before "
+                    "their first sample. Raise the frequency.");
+    else if (samples < FEW_SAMPLES && !(unseen > 0))
         display_add(display, EXHIBIT_WARNING, NULL,
                     samples ? "With so few samples, the shares are rough. Give the command more work."
                             : "The command used too little CPU time to be sampled. Give it more work.");
@@ -56,7 +63,7 @@ static void add_time_warnings(Display *display, const Value *profile) {
         display_add(display, EXHIBIT_WARNING, NULL,
                     "More than 1% of the samples were lost. Lower the frequency.");
     double used_s = value_get_number(profile, "user") + system_s;
-    double missed_s = used_s - profile_total(profile->profile).weight * profile->profile->factor;
+    double missed_s = used_s - total_s;
     if (unseen > 0 || (unseen == 0 && missed_s > 0.05 && missed_s > used_s / 5))
         display_add(display, EXHIBIT_WARNING, NULL,
                     "The timer missed part of the command. It cannot see static programs, those that handle "

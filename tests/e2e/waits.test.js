@@ -66,3 +66,13 @@ test("a running process is charged only for the time that it was watched", (t) =
   if (/lets only its ancestors/.test(sandbox.pageText())) return t.skip("Yama hides it");
   assertNear(sandbox.value('weight(p, "[sleep]")').value, sandbox.value("p.wall").value, 0.1, "[sleep]");
 });
+
+test("the page warns when processes end before their first sample", (t) => {
+  const burn = "sh -c 'i=0; while [ $i -lt 200000 ]; do i=$((i + 1)); done'";
+  const sandbox = new Sandbox({ "nb.md": block("profile p frequency=1/s", burn) });
+  sandbox.expect("perfnote run nb.md");
+  if (!/^perf_event_open/.test(sandbox.value("p.method"))) return t.skip("only the timer samples here");
+  const missing = sandbox.value("p.user").value > 0.1 && sandbox.value("p.samples").value === 0;
+  if (!missing) return t.skip("this machine is too fast or too slow for the subject");
+  assert.match(sandbox.pageText(), /Over half of the CPU time is missing/);
+});
