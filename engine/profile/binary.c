@@ -6,8 +6,11 @@
 
 /* The dynamic loader starts with this much code at most, which has no call frame information. */
 enum { START_UP_BYTES = 64 };
+/* That of glibc's clone ends just before the system call, though it still holds for the parent after it. */
+enum { CLONE_GAP_BYTES = 3 };
 
 struct Binary {
+    unsigned references;
     char *path, *debug_folder;
     Image *image, *debug_file;
     GHashTable *sites;
@@ -28,7 +31,8 @@ static void site_free(void *data) {
 }
 
 Binary *binary_new(Image *image, const char *path, const char *debug_folder) {
-    Binary *binary = g_rc_box_new0(Binary);
+    Binary *binary = g_new0(Binary, 1);
+    binary->references = 1;
     binary->path = g_strdup(path);
     binary->debug_folder = g_strdup(debug_folder);
     binary->image = image;
@@ -37,11 +41,17 @@ Binary *binary_new(Image *image, const char *path, const char *debug_folder) {
 }
 
 Binary *binary_ref(Binary *binary) {
-    return g_rc_box_acquire(binary);
+    binary->references++;
+    return binary;
 }
 
-static void binary_clear(void *data) {
-    Binary *binary = data;
+bool binary_is_shared(const Binary *binary) {
+    return binary->references > 1;
+}
+
+void binary_unref(Binary *binary) {
+    if (--binary->references)
+        return;
     g_hash_table_unref(binary->sites);
     g_clear_pointer(&binary->inlines, inlines_free);
     g_clear_pointer(&binary->symbols, symbols_free);
@@ -51,10 +61,7 @@ static void binary_clear(void *data) {
     image_free(binary->image);
     g_free(binary->debug_folder);
     g_free(binary->path);
-}
-
-void binary_unref(Binary *binary) {
-    g_rc_box_release_full(binary, binary_clear);
+    g_free(binary);
 }
 
 /* Of a distribution's debug file only the symbols are read: libc's DWARF takes 40 ms to decompress. */
@@ -75,8 +82,9 @@ static Rule *find_rule(const Binary *binary, uint64_t address, const Symbol *sym
         return rule;
     if (symbol && (symbol->kind == SYMBOL_STUB || symbol->span.start == address))
         return rule_at_entry();
-    bool starts_up = !symbol && address - binary->image->entry_point < START_UP_BYTES;
-    return starts_up ? rule_outermost() : rule_from_frame_pointer();
+    if (!symbol && address - binary->image->entry_point < START_UP_BYTES)
+        return rule_outermost();
+    return rule_from_cfi(binary->exception_frames, address - CLONE_GAP_BYTES) ?: rule_from_frame_pointer();
 }
 
 static void describe(Binary *binary, uint64_t address, Site *site) {

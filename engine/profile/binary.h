@@ -27,6 +27,8 @@ typedef struct {
 Binary *binary_new(Image *image, const char *path, const char *debug_folder);
 Binary *binary_ref(Binary *binary);
 void binary_unref(Binary *binary);
+/* Whether there is more than one reference. */
+bool binary_is_shared(const Binary *binary);
 
 /* Lives as long as BINARY. */
 const Site *binary_site(Binary *binary, uint64_t offset);

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Each holds descriptors, and a test suite may run thousands of programs. */
+/* Each holds descriptors, and a test suite may run thousands of programs. Those in use always stay. */
 enum { MOST_BINARIES_KEPT = 128 };
 
 struct Catalog {
@@ -73,6 +73,10 @@ static char *identity(const MappedFile *file) {
                            status.st_mtim.tv_nsec, file->path);
 }
 
+static gboolean is_unused(G_GNUC_UNUSED void *key, void *binary, G_GNUC_UNUSED void *data) {
+    return !binary_is_shared(binary);
+}
+
 Binary *catalog_find(Catalog *catalog, pid_t pid, const MappedFile *file) {
     if (g_str_equal(file->path, "//anon"))
         return binary_new(NULL, "[unknown]", NULL);
@@ -82,8 +86,8 @@ Binary *catalog_find(Catalog *catalog, pid_t pid, const MappedFile *file) {
         return binary_ref(binary);
     Image *image = open_mapped(pid, file);
     binary = binary_new(image, file->path, catalog->debug_folder);
-    if (g_hash_table_size(catalog->binaries) == MOST_BINARIES_KEPT)
-        g_hash_table_remove_all(catalog->binaries);
+    if (g_hash_table_size(catalog->binaries) >= MOST_BINARIES_KEPT)
+        g_hash_table_foreach_remove(catalog->binaries, is_unused, NULL);
     if (image)
         g_hash_table_insert(catalog->binaries, g_steal_pointer(&key), binary_ref(binary));
     return binary;

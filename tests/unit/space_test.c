@@ -2,6 +2,9 @@
 
 #include "profile/space.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 enum { ADDRESSES = 64, ROUNDS = 300 };
 
 TEST(the_latest_mapping_of_an_address_wins) {
@@ -23,7 +26,29 @@ TEST(the_latest_mapping_of_an_address_wins) {
     assert_string_equal(space_site(space, ADDRESSES / 2)->function, "[library.so]");
 }
 
+/* Each spelling of the path counts as another file. */
+TEST(a_binary_in_use_is_read_once_however_many_others_come) {
+    Catalog *catalog = catalog_new(NULL);
+    g_autoptr(GString) path = g_string_new("/proc/self/exe");
+    struct stat status;
+    assert_int_equal(stat(path->str, &status), 0);
+    MappedFile first = {"/proc/self/exe", .inode = status.st_ino};
+    Binary *held = catalog_find(catalog, getpid(), &first);
+    for (int i = 0; i < ROUNDS; i++) {
+        MappedFile other = {g_string_prepend_c(path, '/')->str, .inode = status.st_ino};
+        binary_unref(catalog_find(catalog, getpid(), &other));
+    }
+    Binary *again = catalog_find(catalog, getpid(), &first);
+    assert_ptr_equal(again, held);
+    binary_unref(again);
+    binary_unref(held);
+    catalog_free(catalog);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_latest_mapping_of_an_address_wins)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_latest_mapping_of_an_address_wins),
+        cmocka_unit_test(a_binary_in_use_is_read_once_however_many_others_come),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
