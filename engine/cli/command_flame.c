@@ -201,8 +201,7 @@ static Status perform(char **operands) {
 static bool plan_job(ProfileJob *job, GError **error) {
     bool has_frequency = !isnan(given.frequency_hz);
     job->settings = (SamplerSettings){.frequency_hz = has_frequency ? given.frequency_hz : USUAL_FREQUENCY_HZ,
-                                      .event = given.event,
-                                      .starts_at_once = true};
+                                      .event = given.event};
     if (!(job->mode = profile_mode_find(given.mode ?: profile_mode_names[0], error)))
         return false;
     if (has_frequency && (given.event || !profile_mode_takes(job->mode, "frequency")))

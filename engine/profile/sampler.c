@@ -135,6 +135,15 @@ static void *read_kernel_symbols(G_GNUC_UNUSED void *data) {
     return NULL;
 }
 
+/* A command need not wait for them. But the reading would show in a profile of the system, and in the
+ * latencies of a server under load. */
+static void prepare_kernel_symbols(Target target) {
+    if (target.kind == TARGET_COMMAND)
+        g_thread_unref(g_thread_new("kernel symbols", read_kernel_symbols, NULL));
+    else
+        kernel_read_symbols();
+}
+
 Sampler *sampler_new(Process *process, const SamplerSettings *settings, GError **error) {
     Trigger trigger = {0};
     if (!choose_trigger(settings, &trigger, error))
@@ -142,10 +151,8 @@ Sampler *sampler_new(Process *process, const SamplerSettings *settings, GError *
     g_autoptr(Sampler) sampler = g_new0(Sampler, 1);
     sampler->frequency_hz = settings->event ? 0 : settings->frequency_hz;
     trigger.in_kernel_too = !settings->event && !settings->user_only && sampler_sees_kernel(NULL);
-    if (trigger.in_kernel_too && settings->starts_at_once)
-        g_thread_unref(g_thread_new("kernel symbols", read_kernel_symbols, NULL));
-    else if (trigger.in_kernel_too)
-        kernel_read_symbols();
+    if (trigger.in_kernel_too)
+        prepare_kernel_symbols(settings->target);
     sampler->trigger = trigger;
     sampler->unwinding = settings->unwinding;
     sampler->hotspots = settings->hotspots;

@@ -12,9 +12,8 @@ typedef struct {
     uint64_t period;          /* events between samples; 0 for a number that suits EVENT */
     Hotspots *hotspots;       /* counts each sample too, until sampler_finish; or NULL */
     Unwinding unwinding;
-    bool user_only;      /* leaves out CPU time in the kernel even where that is permitted */
-    Target target;       /* unless it is the command */
-    bool starts_at_once; /* the kernel's symbols are read while the subject runs, and not before it */
+    bool user_only; /* leaves out CPU time in the kernel even where that is permitted */
+    Target target;  /* unless it is the command */
 } SamplerSettings;
 
 /* Finds mistakes in SETTINGS, whatever the machine. Returns an empty profile of what they would measure. */
