@@ -6,10 +6,12 @@
 #include "profile/ring.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -27,7 +29,8 @@ struct Events {
     Trigger trigger;
     GArray *rings;
     GArray *feeders; /* of Fd: the events of running threads, which write to the rings */
-    GArray *polls;   /* of struct pollfd: STOP_FD, then the rings */
+    int lowest_feeder;
+    GArray *polls; /* of struct pollfd: STOP_FD, then the rings */
     Fd stop_fd;
     GPtrArray *pending; /* read, but perhaps ahead of something unread */
 };
@@ -90,12 +93,25 @@ static int compare_times(const void *left, const void *right) {
 static void read_rings(Events *events) {
     for (unsigned i = 0; i < events->rings->len; i++)
         ring_read(&g_array_index(events->rings, Ring, i), events->pending);
+}
+
+static void read_in_order(Events *events) {
+    read_rings(events);
     g_ptr_array_sort(events->pending, compare_times);
 }
 
 static void announce(Events *events, pid_t pid) {
     Event found = {.kind = EVENT_FOUND, .pid = pid, .bytes = sizeof found};
     g_ptr_array_add(events->pending, g_memdup2(&found, sizeof found));
+}
+
+/* Takes FD, and returns it moved to LOWEST or above if there is room. */
+static int move_up(int fd, int lowest) {
+    int moved = fcntl(fd, F_DUPFD_CLOEXEC, lowest);
+    if (moved < 0)
+        return fd;
+    close(fd);
+    return moved;
 }
 
 static bool attach_thread(Events *events, pid_t thread, GError **error) {
@@ -109,6 +125,7 @@ static bool attach_thread(Events *events, pid_t thread, GError **error) {
         }
         if (fd < 0)
             return false;
+        fd = move_up(fd, events->lowest_feeder);
         g_array_append_val(events->feeders, fd);
         if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring->fd) < 0 || ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) < 0)
             return fail_errno(error, "attaching to a thread");
@@ -120,8 +137,9 @@ static bool attach_thread(Events *events, pid_t thread, GError **error) {
  */
 static bool attach_process(Events *events, pid_t pid, GHashTable *covered, GError **error) {
     g_autoptr(GArray) threads = threads_of(pid);
+    unsigned known = events->pending->len;
     read_rings(events);
-    for (unsigned i = 0; i < events->pending->len; i++) {
+    for (unsigned i = known; i < events->pending->len; i++) {
         const Event *event = events->pending->pdata[i];
         if (event->kind == EVENT_FORK)
             g_hash_table_add(covered, GINT_TO_POINTER(event->tid));
@@ -136,7 +154,7 @@ static bool attach_process(Events *events, pid_t pid, GHashTable *covered, GErro
     return true;
 }
 
-static bool attach_running(Events *events, GError **error) {
+static bool attach_processes(Events *events, GError **error) {
     g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
     for (int search = 0; search < MOST_SEARCHES; search++) {
         unsigned attached = events->feeders->len;
@@ -148,6 +166,18 @@ static bool attach_running(Events *events, GError **error) {
             break;
     }
     return events->feeders->len || fail(error, "process %d is not running", events->target.pid);
+}
+
+/* Threads times processors soon pass the usual soft limit of 1,024 descriptors. The events are kept above
+ * it, so that it can be put back for the commands that inherit it. */
+static bool attach_running(Events *events, GError **error) {
+    struct rlimit usual;
+    getrlimit(RLIMIT_NOFILE, &usual);
+    events->lowest_feeder = (int)usual.rlim_cur;
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){usual.rlim_max, usual.rlim_max});
+    bool attached = attach_processes(events, error);
+    setrlimit(RLIMIT_NOFILE, &usual);
+    return attached;
 }
 
 static void attach_system(Events *events) {
@@ -213,10 +243,10 @@ void events_stop(Events *events) {
 /* A sample may be read from one ring before the mapping that it needs is read from another. But whatever led
  * up to an event of the first pass was written before that pass ended, so the second pass has it. */
 GPtrArray *events_read(Events *events) {
-    read_rings(events);
+    read_in_order(events);
     GPtrArray *ready = events->pending;
     uint64_t horizon_ns = ready->len ? ((Event *)ready->pdata[ready->len - 1])->time_ns : 0;
-    read_rings(events);
+    read_in_order(events);
     events->pending = g_ptr_array_new_with_free_func(g_free);
     unsigned count = ready->len;
     while (count && ((Event *)ready->pdata[count - 1])->time_ns > horizon_ns)

@@ -57,7 +57,7 @@ static void hits_add(Hits *sum, Hits more) {
     sum->total += more.total;
 }
 
-static void count_at(GHashTable *spots, const Site *site, bool running) {
+static void count_at(GHashTable *spots, const Site *site, Hits hits) {
     Spot *spot = g_hash_table_lookup(spots, site);
     if (!spot) {
         spot = g_new(Spot, 1);
@@ -65,10 +65,10 @@ static void count_at(GHashTable *spots, const Site *site, bool running) {
         binary_ref(site->binary);
         g_hash_table_insert(spots, (Site *)site, spot);
     }
-    hits_add(&spot->hits, (Hits){running, 1});
+    hits_add(&spot->hits, hits);
 }
 
-void hotspots_count(Hotspots *hotspots, const Site *const *stack, size_t depth) {
+void hotspots_count(Hotspots *hotspots, const Site *const *stack, size_t depth, double samples) {
     GHashTableIter functions;
     g_hash_table_iter_init(&functions, hotspots->functions);
     for (void *function, *spots; g_hash_table_iter_next(&functions, &function, &spots);) {
@@ -76,7 +76,7 @@ void hotspots_count(Hotspots *hotspots, const Site *const *stack, size_t depth) 
         while (i < depth && !is_in(stack[i], function))
             i++;
         if (i < depth)
-            count_at(spots, stack[i], i == 0);
+            count_at(spots, stack[i], (Hits){i == 0 ? samples : 0, samples});
     }
 }
 

@@ -42,7 +42,7 @@ Hotspots *hotspots_new(const char *const *functions);
 void hotspots_free(Hotspots *hotspots);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hotspots, hotspots_free)
 
-/* Counts one sample, whose STACK starts with the innermost site. */
-void hotspots_count(Hotspots *hotspots, const Site *const *stack, size_t depth);
+/* Counts SAMPLES whose STACK starts with the innermost site. */
+void hotspots_count(Hotspots *hotspots, const Site *const *stack, size_t depth, double samples);
 /* Of one of the functions, once sampling has ended. Runs objdump. */
 Annotation *hotspots_annotate(const Hotspots *hotspots, const char *function, int64_t deadline_ns);

@@ -77,7 +77,7 @@ static uint32_t node_of_wait(Ledger *ledger, const Sighting *sighting, bool *cut
     if (space && sighting->snapshot.stack) {
         Snapshot snapshot = sighting->snapshot;
         frame_pointer_recover(space, &snapshot);
-        node = unwind_into(ledger->profile, sighting->name, space, &snapshot, NULL, cut);
+        node = unwind_into(ledger->profile, sighting->name, space, &snapshot, cut);
     }
     return profile_named_child(ledger->profile, node, sighting->reason, FRAME_NOTE);
 }
@@ -116,29 +116,32 @@ static void enter_wait(Ledger *ledger, Account *account, const Sighting *sightin
     ledger->totals.cut += account->cut;
 }
 
-/* The last wait ended, on average, halfway to the next look. The scheduler's account of an active thread
- * lags, so only a large remainder is believed. */
+/* The last wait ended with the thread, or else on average halfway to the next look. The scheduler's account
+ * of an active thread lags, so only a large remainder is believed. */
 static void settle(Ledger *ledger, const Account *account) {
-    int64_t time_ns = unsettled_ns(account), last_ns = MIN(time_ns, account->after_ns / 2);
+    int64_t time_ns = unsettled_ns(account);
+    int64_t last_ns = MIN(time_ns, account->waiting ? account->after_ns : account->after_ns / 2);
     if (account->node != PROFILE_ROOT)
         add_to_wait(ledger, account, last_ns, 0);
     if (time_ns - last_ns > 8 * reach_ns(ledger, account->after_ns))
         add_to_process(ledger, account->name, "[brief waits]", (double)(time_ns - last_ns));
 }
 
-/* A new thread was born, on average, halfway since the look that did not find it. */
 static Account *account_of(Ledger *ledger, const Sighting *sighting) {
     Account *account = g_hash_table_lookup(ledger->accounts, GINT_TO_POINTER(sighting->tid));
     if (!account) {
-        int64_t active_ns = sighting->schedule.running_ns + sighting->schedule.runnable_ns;
-        account = g_new0(Account, 1);
-        account->schedule = sighting->inherited;
-        account->seen_ns = sighting->inherited.turns
-                               ? sighting->previous_ns
-                               : (sighting->previous_ns + sighting->time_ns - active_ns) / 2;
+        account = g_new(Account, 1);
+        *account = (Account){.schedule = sighting->inherited, .seen_ns = sighting->previous_ns};
         g_hash_table_insert(ledger->accounts, GINT_TO_POINTER(sighting->tid), account);
     }
     return account;
+}
+
+static void close_account(Ledger *ledger, const Account *account, const Sighting *last) {
+    settle(ledger, account);
+    g_hash_table_remove(ledger->accounts, GINT_TO_POINTER(last->tid));
+    if (last->ends_process)
+        g_hash_table_remove(ledger->spaces, GINT_TO_POINTER(last->pid));
 }
 
 void ledger_enter(Ledger *ledger, const Sighting *sighting) {
@@ -157,15 +160,13 @@ void ledger_enter(Ledger *ledger, const Sighting *sighting) {
         account->after_ns = interval_ns;
     if (waiting)
         enter_wait(ledger, account, sighting, interval_ns);
+    if (sighting->seen == SEEN_GONE) {
+        close_account(ledger, account, sighting);
+        return;
+    }
     account->waiting = waiting;
     account->schedule = sighting->schedule;
     account->seen_ns = sighting->time_ns;
-    if (sighting->seen != SEEN_GONE)
-        return;
-    settle(ledger, account);
-    g_hash_table_remove(ledger->accounts, GINT_TO_POINTER(sighting->tid));
-    if (sighting->tid == sighting->pid)
-        g_hash_table_remove(ledger->spaces, GINT_TO_POINTER(sighting->pid));
 }
 
 LedgerTotals ledger_close(Ledger *ledger) {

@@ -46,7 +46,7 @@ static int longest_wait_first(const void *left, const void *right) {
 /* A Sum for each lock, in the table's order. */
 static GArray *sum_tallies(const Arena *arena, Sum *all) {
     GArray *sums = g_array_new(false, true, sizeof(Sum));
-    g_array_set_size(sums, MIN(arena->last_lock + 1, ARENA_LOCKS));
+    g_array_set_size(sums, MIN(arena->last_lock, ARENA_LOCKS - 1) + 1);
     for (uint32_t i = 0; i <= MIN(arena->last_tally, ARENA_TALLIES - 1); i++) {
         uint32_t lock = arena->tallies[i].lock % sums->len;
         g_array_index(sums, Sum, lock).lock = lock;

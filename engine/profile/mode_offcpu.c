@@ -13,6 +13,8 @@
 
 enum {
     REST_PER_WORK = 9, /* looking takes at most a tenth of a processor */
+    ROLL_CALLS_PER_REST = 16,
+    SHORTEST_ROLL_CALL_GAP_US = 5000,
     LARGEST_BACKLOG_ROUNDS = 512,
 };
 
@@ -75,6 +77,17 @@ static void enter_round(void *item, void *data) {
         ledger_enter(data, &g_array_index(sightings, Sighting, i));
 }
 
+/* With many threads a rest is long, and when each ended is worth knowing better. Returns whether to stop. */
+static bool rest(State *state, double pause_us) {
+    int parts = (int)CLAMP(pause_us / SHORTEST_ROLL_CALL_GAP_US, 1, ROLL_CALLS_PER_REST);
+    for (int left = parts; !g_async_queue_timeout_pop(state->stop, (guint64)(pause_us / parts));) {
+        if (--left == 0)
+            return false;
+        lookout_call_roll(state->lookout);
+    }
+    return true;
+}
+
 /* The pauses vary, so that no loop of the subject's falls into step with them. */
 static void *keep_looking(void *data) {
     State *state = data;
@@ -90,7 +103,7 @@ static void *keep_looking(void *data) {
             break;
         double work_us = (clock_thread_cpu_s() - before_s) * 1e6;
         double pause_us = MAX(period_us - work_us, work_us * REST_PER_WORK) * g_random_double_range(0.5, 1.5);
-        last = g_async_queue_timeout_pop(state->stop, (guint64)pause_us);
+        last = rest(state, pause_us);
     }
     state->frequency_hz = round(rounds / clock_since_s(start_ns));
     return NULL;
@@ -126,11 +139,9 @@ static const char *why_hidden(void) {
     g_autofree char *scope = file_read_kernel("/proc/sys/kernel/yama/ptrace_scope");
     if (kernel_number(scope, "", 0) > 1)
         return "kernel.yama.ptrace_scope is above 1, which hides the stacks of waiting threads; allow it "
-               "with "
-               "`sudo sysctl kernel.yama.ptrace_scope=1`, or restart the machine if it is 3";
+               "with `sudo sysctl kernel.yama.ptrace_scope=1`, or restart the machine if it is 3";
     return "a program that is set-user-ID, has capabilities, cannot be read or has turned off core dumps "
-           "hides "
-           "its stacks, and so may a container's policy; profile a plain copy, or run as root";
+           "hides its stacks, and so may a container's policy; profile a plain copy, or run as root";
 }
 
 /* Returns how the running threads were seen. */

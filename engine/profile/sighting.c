@@ -7,9 +7,12 @@
 #include "os/file.h"
 #include "profile/wait_reason.h"
 
+#include <errno.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/uio.h>
+#include <unistd.h>
 
 enum {
     STACK_BYTES = 256 * 1024,
@@ -22,7 +25,8 @@ const char REASON_HIDDEN[] = "[hidden]";
 typedef struct {
     Schedule schedule;
     bool waiting;
-    int64_t seen_ns;
+    int64_t seen_ns;               /* 0 before the first look */
+    int64_t present_ns, absent_ns; /* the last roll call that it answered, and the first that it did not */
     Schedule inherited;
 } Thread;
 
@@ -117,6 +121,8 @@ static void read_wait(Lookout *lookout, char *call, Sighting *sighting) {
     snapshot->registers[architecture.program_counter] = words[MAX(count, 2) - 1];
     struct iovec here = {lookout->stack, STACK_BYTES};
     struct iovec there = {GSIZE_TO_POINTER(snapshot->stack_address), STACK_BYTES};
+    /* Linux copies up to the first page that is not mapped, though the manual says that it splits no iovec.
+     */
     ssize_t bytes = process_vm_readv(sighting->tid, &here, 1, &there, 1, 0);
     snapshot->stack_bytes = MAX(bytes, 0);
     if (bytes < 0)
@@ -164,41 +170,61 @@ static Seen look(Lookout *lookout, Watched *process, const Thread *thread, Sight
     return seen;
 }
 
-static void find_threads(const Lookout *lookout, Watched *process) {
+static void find_threads(Watched *process) {
     g_autoptr(GArray) tids = threads_of(process->pid);
     for (unsigned i = 0; i < tids->len; i++) {
         pid_t tid = g_array_index(tids, pid_t, i);
         void *key = GINT_TO_POINTER(tid);
-        Thread thread = {.seen_ns = lookout->previous_round_ns};
         if (!g_hash_table_contains(process->threads, key) && !strchr("ZX", thread_state(tid)))
-            g_hash_table_insert(process->threads, key, g_memdup2(&thread, sizeof thread));
+            g_hash_table_insert(process->threads, key, g_new0(Thread, 1));
     }
+}
+
+/* The middle of what is possible: after the round that did not find it, within the tick that the kernel
+ * gives, and early enough for what it has done since. */
+static int64_t birth_ns(const Lookout *lookout, const Sighting *first) {
+    int64_t tick_ns = clock_after_ns(-thread_age_s(first->tid));
+    int64_t earliest_ns = MAX(lookout->previous_round_ns, tick_ns);
+    int64_t latest_ns = first->time_ns - first->schedule.running_ns - first->schedule.runnable_ns;
+    int64_t tick_end_ns = tick_ns + 1000000000 / sysconf(_SC_CLK_TCK);
+    return (earliest_ns + (tick_end_ns > earliest_ns ? MIN(latest_ns, tick_end_ns) : latest_ns)) / 2;
+}
+
+/* A zombie answers the roll, so only an absence is believed. */
+static int64_t death_ns(const Thread *thread, const Sighting *last) {
+    return thread->absent_ns ? (MAX(thread->present_ns, last->previous_ns) + thread->absent_ns) / 2
+                             : (last->previous_ns + last->time_ns) / 2;
+}
+
+static Sighting sight(Lookout *lookout, Watched *process, pid_t tid, Thread *thread) {
+    Sighting sighting = {process->pid, tid, .time_ns = clock_now_ns(), .schedule = thread->schedule,
+                         .inherited = thread->inherited};
+    sighting.seen = look(lookout, process, thread, &sighting);
+    sighting.name = process->name;
+    sighting.previous_ns = thread->seen_ns ?: birth_ns(lookout, &sighting);
+    if (sighting.seen == SEEN_GONE) {
+        sighting.time_ns = death_ns(thread, &sighting);
+        sighting.ends_process = g_hash_table_size(process->threads) == 1;
+    }
+    *thread = (Thread){sighting.schedule, sighting.seen != SEEN_ACTIVE, sighting.time_ns,
+                       .inherited = thread->inherited};
+    return sighting;
 }
 
 static void look_at_threads(Lookout *lookout, Watched *process, GArray *sightings) {
     GHashTableIter each;
     g_hash_table_iter_init(&each, process->threads);
-    for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
-        Thread *thread = value;
-        Sighting sighting = {process->pid,
-                             GPOINTER_TO_INT(key),
-                             .time_ns = clock_now_ns(),
-                             .previous_ns = thread->seen_ns,
-                             .schedule = thread->schedule,
-                             .inherited = thread->inherited};
-        sighting.seen = look(lookout, process, thread, &sighting);
-        sighting.name = process->name;
+    for (void *tid, *thread; g_hash_table_iter_next(&each, &tid, &thread);) {
+        Sighting sighting = sight(lookout, process, GPOINTER_TO_INT(tid), thread);
         g_array_append_val(sightings, sighting);
-        *thread =
-            (Thread){sighting.schedule, sighting.seen != SEEN_ACTIVE, sighting.time_ns, thread->inherited};
         if (sighting.seen == SEEN_GONE)
             g_hash_table_iter_remove(&each);
     }
 }
 
-static void take_over(const Lookout *lookout, Watched *process) {
+static void take_over(Watched *process) {
     read_name(process);
-    find_threads(lookout, process);
+    find_threads(process);
     GHashTableIter each;
     g_hash_table_iter_init(&each, process->threads);
     for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
@@ -227,7 +253,7 @@ Lookout *lookout_new(Target target, GError **error) {
     for (unsigned i = 0; i < running->len; i++)
         watch_process(lookout, g_array_index(running, pid_t, i));
     for (unsigned i = 0; i < lookout->processes->len; i++)
-        take_over(lookout, lookout->processes->pdata[i]);
+        take_over(lookout->processes->pdata[i]);
     return lookout;
 }
 
@@ -242,10 +268,11 @@ GArray *lookout_round(Lookout *lookout) {
     g_array_set_clear_func(sightings, sighting_clear);
     lookout->previous_round_ns = lookout->round_ns;
     lookout->round_ns = clock_now_ns();
+    lookout_call_roll(lookout);
     find_children(lookout, lookout->ancestor);
     for (unsigned i = 0; i < lookout->processes->len;) {
         Watched *process = lookout->processes->pdata[i];
-        find_threads(lookout, process);
+        find_threads(process);
         look_at_threads(lookout, process, sightings);
         if (g_hash_table_size(process->threads)) {
             i++;
@@ -255,4 +282,20 @@ GArray *lookout_round(Lookout *lookout) {
         }
     }
     return sightings;
+}
+
+/* sched_getscheduler is the cheapest question that anyone may ask about a thread. */
+static void call_thread(void *tid, void *value, G_GNUC_UNUSED void *data) {
+    Thread *thread = value;
+    if (thread->absent_ns)
+        return;
+    if (sched_getscheduler(GPOINTER_TO_INT(tid)) < 0 && errno == ESRCH)
+        thread->absent_ns = clock_now_ns();
+    else
+        thread->present_ns = clock_now_ns();
+}
+
+void lookout_call_roll(Lookout *lookout) {
+    for (unsigned i = 0; i < lookout->processes->len; i++)
+        g_hash_table_foreach(((Watched *)lookout->processes->pdata[i])->threads, call_thread, NULL);
 }

@@ -22,8 +22,9 @@ typedef enum {
 typedef struct {
     pid_t pid, tid;
     Seen seen;
-    int64_t time_ns;
-    int64_t previous_ns; /* of the last look; for a new thread, a time when it was not there */
+    int64_t time_ns;     /* for one that is gone, when it probably went */
+    int64_t previous_ns; /* of the last look, or the start of the watch; or when it was probably born */
+    bool ends_process;   /* the last of its threads is gone */
     Schedule schedule;
     Schedule inherited; /* what it had used before the watch began; zeros for a thread born since */
     const char *name;   /* interned: the process's */
@@ -45,3 +46,5 @@ void lookout_free(Lookout *lookout);
 
 /* One Sighting of each thread. The array owns them. */
 GArray *lookout_round(Lookout *lookout);
+/* Notes only which threads are still there, which is some fifty times cheaper than a round. */
+void lookout_call_roll(Lookout *lookout);

@@ -23,8 +23,7 @@ static bool is_cut(const Profile *profile, uint32_t node) {
 static void count_hotspots(Preloading *preloading, const ArenaStack *stack, Hotspots *hotspots) {
     const Site *sites[ARENA_DEPTH];
     size_t depth = preloading_sites(preloading, stack, sites);
-    for (uint64_t left = MIN(stack->count, UINT32_MAX); left > 0; left--)
-        hotspots_count(hotspots, sites, depth);
+    hotspots_count(hotspots, sites, depth, (double)stack->count);
 }
 
 Value *timer_finish(Preloading *preloading, const SamplerSettings *settings, GError **error) {

@@ -15,12 +15,6 @@ enum {
     EVENT_SPACING_NS = 100 * 1000,    /* assumed between samples that no clock sets off */
 };
 
-static gint64 kernel_setting(const char *name, gint64 otherwise) {
-    g_autofree char *path = g_strconcat("/proc/sys/kernel/", name, NULL);
-    g_autofree char *text = file_read_kernel(path);
-    return text ? g_ascii_strtoll(text, NULL, 10) : otherwise;
-}
-
 Trigger trigger_every_ns(uint64_t period_ns) {
     return (Trigger){PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK, period_ns, .in_kernel_too = false};
 }
@@ -35,11 +29,12 @@ static bool explain_refusal(Target target, Trigger trigger, int cause, GError **
         return fail(error,
                     "this machine has no hardware counter that can sample this event; in a VM, turn on "
                     "its virtual PMU, or simulate caches and branches with cachegrind");
-    int paranoia = (int)kernel_setting("perf_event_paranoid", 0);
+    g_autofree char *setting = file_read_kernel("/proc/sys/kernel/perf_event_paranoid");
+    double paranoia = kernel_number(setting, "", 0);
     bool denied = cause == EACCES || cause == EPERM;
     if (cause == EACCES && paranoia > 2)
         return fail(error,
-                    "sampling is not allowed, because kernel.perf_event_paranoid is %d; "
+                    "sampling is not allowed, because kernel.perf_event_paranoid is %g; "
                     "allow it with `sudo sysctl kernel.perf_event_paranoid=2`",
                     paranoia);
     if ((denied || cause == ENOSYS) && prctl(PR_GET_SECCOMP) > 0)
@@ -57,7 +52,7 @@ static bool explain_refusal(Target target, Trigger trigger, int cause, GError **
     if (denied)
         remedy = "a security policy such as SELinux or AppArmor forbids it; ask the administrator";
     else if (cause == EMFILE)
-        remedy = "sampling needs a descriptor for each thread on each processor; raise `ulimit -n`";
+        remedy = "sampling needs a descriptor for each thread on each processor; raise `ulimit -Hn`";
     else if (cause == ESRCH)
         remedy = "the process is gone";
     return fail(error, "perf_event_open: %s; %s", g_strerror(cause), remedy);

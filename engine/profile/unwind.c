@@ -88,7 +88,7 @@ uint32_t unwind_sample(Profile *profile, const Member *process, const Event *sam
     bool only_kernel = !stack.count && sample->kernel.count;
     *cut = !whole && !only_kernel && unwinding == UNWIND_DWARF;
     if (hotspots)
-        hotspots_count(hotspots, stack.sites, stack.count);
+        hotspots_count(hotspots, stack.sites, stack.count, 1);
     uint32_t node = profile_named_child(profile, PROFILE_ROOT, process->name, FRAME_PROCESS);
     if (*cut)
         node = profile_named_child(profile, node, "[cut]", FRAME_NOTE);
@@ -102,9 +102,9 @@ uint32_t unwind_sample(Profile *profile, const Member *process, const Event *sam
 }
 
 uint32_t unwind_into(Profile *profile, const char *process_name, const Space *space, const Snapshot *snapshot,
-                     Hotspots *hotspots, bool *cut) {
+                     bool *cut) {
     Member process = {.name = (char *)process_name, .space = (Space *)space};
-    return unwind_sample(profile, &process, &(Event){.sample = *snapshot}, UNWIND_DWARF, hotspots, cut);
+    return unwind_sample(profile, &process, &(Event){.sample = *snapshot}, UNWIND_DWARF, NULL, cut);
 }
 
 const char *unwinding_method(Unwinding unwinding) {

@@ -11,12 +11,11 @@ typedef enum { UNWIND_DWARF, UNWIND_FRAME_POINTERS, UNWIND_NONE } Unwinding;
 const char *unwinding_method(Unwinding unwinding);
 
 /* Adds the stack of SNAPSHOT, taken in SPACE, to PROFILE above a frame for PROCESS_NAME, and returns its top
- * node without giving it any weight. A stack that does not reach its root stands on "[cut]" and sets *CUT.
- * The sample is also counted in HOTSPOTS, unless that is NULL. */
+ * node without giving it any weight. A stack that does not reach its root stands on "[cut]" and sets *CUT. */
 uint32_t unwind_into(Profile *profile, const char *process_name, const Space *space, const Snapshot *snapshot,
-                     Hotspots *hotspots, bool *cut);
+                     bool *cut);
 /* Likewise for a SAMPLE of PROCESS, with its kernel and JIT frames. Only DWARF can tell that a stack is cut.
- */
+ * The sample is also counted in HOTSPOTS, unless that is NULL. */
 uint32_t unwind_sample(Profile *profile, const Member *process, const Event *sample, Unwinding unwinding,
                        Hotspots *hotspots, bool *cut);
 

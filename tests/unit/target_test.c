@@ -7,6 +7,10 @@
 #include "profile/mode.h"
 #include "sampling.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define CROWD "cc -O0 -pthread \"$SUBJECTS/crowd.c\" -o crowd"
 #define RESIDENT "rm -f go ready; cc -O2 -pthread \"$SUBJECTS/resident.c\" -o resident"
 
 static double seconds(const Value *value, const char *glob) {
@@ -91,6 +95,58 @@ TEST(wall_time_starts_when_the_watch_does) {
     assert_near(share(profile, ";resident;*;old_thread;*"), 1.0 / 3, 0.15);
 }
 
+static Value *waits_of(const char *scene) {
+    ProfileJob job = {.mode = profile_mode_find("offcpu", NULL),
+                      .settings = {.frequency_hz = 199},
+                      .command = {(const char *[]){"./crowd", scene, NULL}, .folder = folder},
+                      .deadline_ns = clock_after_ns(120)};
+    return profile_command(&job, &(ProfileEnd){0}, NULL);
+}
+
+TEST(waits_have_stacks_beyond_the_copy_and_after_the_first_thread) {
+    compile(CROWD);
+    g_autoptr(Value) deep = waits_of("deep");
+    assert_true(share(deep, "*;descend;descend;descend;usleep;*") > 0);
+    g_autoptr(Value) orphan = waits_of("orphan");
+    assert_true(share(orphan, "*;outlive;*;[sleep];") > share(orphan, ";crowd;[sleep];"));
+}
+
+TEST(making_a_thread_is_charged_to_the_caller) {
+    skip_unless(sampler_sees_kernel);
+    compile(CROWD);
+    g_autoptr(Value) profile = profile_with(&(SamplerSettings){.frequency_hz = 5000}, "./crowd spawn");
+    assert_true(share(profile, ";crowd;[cut];*;kernel_clone;*") <=
+                share(profile, "*;spawn;*;kernel_clone;*"));
+}
+
+static void *idle(void *queue) {
+    return g_async_queue_pop(queue);
+}
+
+TEST(attaching_is_not_bound_by_the_soft_limit_on_descriptors) {
+    skip_unless(sampler_available);
+    g_autoptr(GAsyncQueue) queue = g_async_queue_new();
+    GThread *threads[64];
+    for (size_t i = 0; i < G_N_ELEMENTS(threads); i++)
+        threads[i] = g_thread_new(NULL, idle, queue);
+    struct rlimit before, after;
+    getrlimit(RLIMIT_NOFILE, &before);
+    rlim_t low = 48 + sysconf(_SC_NPROCESSORS_ONLN);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){low, before.rlim_max});
+    Events *events = events_open((Target){TARGET_RUNNING, .pid = getpid()}, trigger_every_ns(1e9), NULL);
+    g_auto(Fd) spare = dup(STDERR_FILENO);
+    getrlimit(RLIMIT_NOFILE, &after);
+    setrlimit(RLIMIT_NOFILE, &before);
+    for (size_t i = 0; i < G_N_ELEMENTS(threads); i++)
+        g_async_queue_push(queue, queue);
+    for (size_t i = 0; i < G_N_ELEMENTS(threads); i++)
+        g_thread_join(threads[i]);
+    assert_non_null(events);
+    events_free(events);
+    assert_true(spare >= 0);
+    assert_int_equal(after.rlim_cur, low);
+}
+
 TEST(the_system_has_old_processes_and_brief_ones) {
     skip_unless(sampler_sees_system);
     build(RESIDENT " && " NAMED "-o brief");
@@ -139,6 +195,9 @@ int main(void) {
         cmocka_unit_test(a_running_process_is_followed_to_its_end_though_its_file_is_gone),
         cmocka_unit_test(a_duration_ends_the_profile_and_not_the_process),
         cmocka_unit_test(wall_time_starts_when_the_watch_does),
+        cmocka_unit_test(waits_have_stacks_beyond_the_copy_and_after_the_first_thread),
+        cmocka_unit_test(making_a_thread_is_charged_to_the_caller),
+        cmocka_unit_test(attaching_is_not_bound_by_the_soft_limit_on_descriptors),
         cmocka_unit_test(the_system_has_old_processes_and_brief_ones),
         cmocka_unit_test(kernel_frames_stand_on_their_callers),
         cmocka_unit_test(frame_pointers_lose_the_caller_of_a_leaf),
