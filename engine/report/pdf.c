@@ -23,7 +23,8 @@ static const char *const fixed_arguments[] = {
     "--disable-sync",
     "--disable-quic",
     "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
+    /* Not the older ~NOTFOUND, which now reaches the resolver as a name, and makes it probe for IPv6. */
+    "--host-resolver-rules=MAP * ^NOTFOUND",
     "--no-pdf-header-footer",
     "--generate-pdf-document-outline",
     ("--user-agent=" CREATOR),
