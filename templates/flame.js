@@ -5,6 +5,8 @@
 const ROW_PX = 20;
 const BASELINE_PX = 14;
 const INSET_PX = 4;
+/** A narrower box has no label to clip, and is a bare <rect>: that is much quicker to draw, and most boxes are such. */
+const SLIVER_PX = 16;
 const USUAL_CALLERS = 16;
 /** In a picture with more boxes than this, each gets its tooltip only when the pointer reaches it. */
 const MOST_TOOLTIPS = 300;
@@ -82,10 +84,12 @@ class Viewer {
 
   listen() {
     /** @param {Event} event */
-    const boxAt = (event) => this.drawn.get(/** @type {Element} */ (event.target).closest("svg") ?? this.svg)?.box;
+    const elementAt = (event) => /** @type {Element} */ (event.target).closest(".flame-boxes > *");
+    /** @param {Event} event */
+    const boxAt = (event) => this.drawn.get(elementAt(event) ?? this.svg)?.box;
     this.boxes.addEventListener("click", (event) => this.zoom(boxAt(event)));
     this.boxes.addEventListener("pointerover", (event) => {
-      this.addTooltip(/** @type {Element} */ (event.target).closest("svg"), boxAt(event));
+      this.addTooltip(elementAt(event), boxAt(event));
       this.show(boxAt(event));
     });
     this.boxes.addEventListener("pointerleave", () => this.show(this.top === NONE ? undefined : this.top));
@@ -137,6 +141,10 @@ class Viewer {
   /** @param {Placed} placed @param {number} y @param {number} widthPx */
   drawBox({ box, row, left, width }, y, widthPx) {
     const shade = this.tree.shade(box) + (row < 0 ? " below" : "");
+    if (widthPx < SLIVER_PX) {
+      const painted = 100 * width * Math.max(1 - 1 / widthPx, 0.7);
+      return make(SVG, "rect", { class: shade, x: `${100 * left}%`, y, width: `${painted}%`, height: ROW_PX - 1 });
+    }
     const label = fit(this.tree.name(box), widthPx - 2 * INSET_PX);
     return make(
       SVG,

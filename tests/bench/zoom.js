@@ -8,7 +8,7 @@ const ZOOMS = 20;
 /** Runs in the page. Times a click on the box at `place` (0 to 1) in the drawing order, until after the paint. */
 async function timeClick(place) {
   const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  const boxes = document.querySelectorAll(".flame-boxes > svg");
+  const boxes = document.querySelectorAll(".flame-boxes > *");
   await painted();
   const start = performance.now();
   boxes[Math.floor(place * boxes.length)].dispatchEvent(new MouseEvent("click", { bubbles: true }));

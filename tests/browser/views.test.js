@@ -105,8 +105,10 @@ test("a very deep stack with markup in a name stays text in every view", async (
   assert.deepEqual(errors, []);
 });
 
-test("a search counts the frames that a large graph leaves out", async (t) => {
+test("a large graph zooms in to its slivers, and a search counts the frames that it leaves out", async (t) => {
   const { page } = await openPage(t, browser, saved("wide"));
+  await page.locator(".flame-boxes > rect").first().dispatchEvent("click");
+  assert.match(await page.locator(".flame-boxes > .current[width='100%'] > text").textContent(), /^p\d+$/);
   await page.getByRole("searchbox").fill("leaf");
   assert.equal(await page.locator("output").textContent(), "50.0% matched");
   await page.getByRole("searchbox").fill("q");
