@@ -165,7 +165,7 @@ static bool write_flame(const Value *profile, const Value *base, GError **error)
                    .absolute = given.absolute,
                    .title = title};
     g_autoptr(GString) svg = g_string_new(NULL);
-    if (given.folded ? !flame_has_stacks(&flame, error) : !flame_draw(svg, &flame, FLAME_STANDALONE, error))
+    if (given.folded ? !flame_has_stacks(&flame, error) : !flame_draw(&flame, NULL, svg, error))
         return false;
     FILE *out = is_standard_stream(given.output) ? stdout : fopen(given.output, "we");
     if (!out)

@@ -25,6 +25,7 @@ typedef struct {
     xmlTextWriter *writer;
     const Flame *flame;
     const FlameLayout *layout;
+    const FlameData *data;
     GArray *placed; /* of Placed: the boxes that are wide and low enough to draw */
     int rows;
     bool too_deep; /* there are boxes above FLAME_MOST_ROWS */
@@ -200,12 +201,11 @@ static void write_boxes(Picture *picture) {
 }
 
 static void write_data(Picture *picture) {
-    g_auto(FlameData) data = flame_data(picture->layout, picture->flame, narrowest_box);
-    write_element(picture, "metadata", "flame-key", data.key);
+    write_element(picture, "metadata", "flame-key", picture->data->key);
     open_element(picture, "metadata", "flame-data");
-    xmlTextWriterWriteRaw(picture->writer, BAD_CAST data.boxes);
+    xmlTextWriterWriteRaw(picture->writer, BAD_CAST picture->data->boxes);
     close_element(picture, NULL);
-    write_element(picture, "metadata", "flame-functions", data.functions);
+    write_element(picture, "metadata", "flame-functions", picture->data->functions);
 }
 
 /* Inside a function, so that several saved graphs can be pasted into one document. */
@@ -214,8 +214,7 @@ char *flame_script(void) {
                        template_text("flame.js"), "})();\n", NULL);
 }
 
-static void write_picture(Picture *picture, FlameForm form) {
-    bool standalone = form == FLAME_STANDALONE;
+static void write_picture(Picture *picture, bool standalone) {
     g_autofree char *title = text_clean(picture->flame->title ? picture->flame->title : "Flame graph", -1);
     int height_px = (standalone ? HEADING_PX : 0) + TOOLBAR_PX +
                     (has_legend(picture) + picture->too_deep) * LINE_PX + picture->rows * ROW_PX;
@@ -238,18 +237,24 @@ static void write_picture(Picture *picture, FlameForm form) {
     close_element(picture, NULL);
 }
 
-bool flame_draw(GString *out, const Flame *flame, FlameForm form, GError **error) {
+static void append_picture(GString *out, Picture picture, bool standalone) {
+    picture.writer = xmlNewTextWriter(xmlOutputBufferCreateIO(append_output, NULL, out, NULL));
+    write_picture(&picture, standalone);
+    xmlFreeTextWriter(picture.writer);
+    g_string_append_c(out, '\n');
+}
+
+bool flame_draw(const Flame *flame, GString *in_page, GString *file, GError **error) {
     g_autoptr(FlameLayout) layout = flame_layout_new(flame, error);
     if (!layout)
         return false;
+    g_auto(FlameData) data = flame_data(layout, flame, narrowest_box);
     g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(Placed));
-    Picture picture = {.writer = xmlNewTextWriter(xmlOutputBufferCreateIO(append_output, NULL, out, NULL)),
-                       .flame = flame,
-                       .layout = layout,
-                       .placed = placed};
+    Picture picture = {.flame = flame, .layout = layout, .data = &data, .placed = placed};
     place_boxes(&picture);
-    write_picture(&picture, form);
-    xmlFreeTextWriter(picture.writer);
-    g_string_append_c(out, '\n');
+    if (in_page)
+        append_picture(in_page, picture, false);
+    if (file)
+        append_picture(file, picture, true);
     return true;
 }

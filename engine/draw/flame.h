@@ -13,12 +13,6 @@ typedef struct {
     const char *title;   /* for screen readers, and the heading of a saved file */
 } Flame;
 
-typedef enum {
-    FLAME_IN_PAGE,   /* an <svg> element for a page that has flame.css and flame_script(), which any number
-                        share */
-    FLAME_STANDALONE /* a document with its own style and script */
-} FlameForm;
-
 /* The script that brings every flame graph of a document to life. The caller frees it. */
 char *flame_script(void);
 
@@ -27,5 +21,7 @@ bool flame_has_stacks(const Flame *flame, GError **error);
 /* False if the profile and the base measure different things. */
 bool flame_is_comparable(const Flame *flame, GError **error);
 
-/* Fails, and appends nothing, unless both of those hold. */
-bool flame_draw(GString *out, const Flame *flame, FlameForm form, GError **error);
+/* Appends to IN_PAGE an <svg> element, for a page that has flame.css and flame_script(); and to FILE a
+ * document with its own style and script. Either may be NULL. Appends nothing unless both checks above hold.
+ */
+bool flame_draw(const Flame *flame, GString *in_page, GString *file, GError **error);

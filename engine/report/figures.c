@@ -19,8 +19,7 @@ static bool draw_flame(const Shown *shown, GString *in_page, GString *file, GErr
     g_autofree char *name = accessible_name(shown);
     Flame flame = shown->exhibit->flame;
     flame.title = name;
-    return flame_draw(in_page, &flame, FLAME_IN_PAGE, error) &&
-           flame_draw(file, &flame, FLAME_STANDALONE, error);
+    return flame_draw(&flame, in_page, file, error);
 }
 
 static const char *plotted(const Drawing *drawing, const char *script, GError **error) {

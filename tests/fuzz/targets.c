@@ -117,7 +117,7 @@ static void display_read(const Value *value, const Value *about) {
         if (exhibit->type == EXHIBIT_TABLE)
             table_append_html(html, exhibit->value->table, exhibit->rows);
         if (exhibit->type == EXHIBIT_FLAME)
-            flame_draw(html, &exhibit->flame, FLAME_IN_PAGE, NULL);
+            flame_draw(&exhibit->flame, html, NULL, NULL);
     }
     display_clear(&display);
 }

@@ -23,12 +23,16 @@ static char *outline(Flame flame) {
     return g_string_free(text, FALSE);
 }
 
-static xmlDoc *draw(Flame flame, FlameForm form) {
-    g_autoptr(GString) svg = g_string_new(NULL);
-    assert_true(flame_draw(svg, &flame, form, NULL));
+static xmlDoc *parse(const GString *svg) {
     xmlDoc *document = xmlReadMemory(svg->str, svg->len, NULL, NULL, 0);
     assert_non_null(document);
     return document;
+}
+
+static xmlDoc *draw(Flame flame) {
+    g_autoptr(GString) svg = g_string_new(NULL);
+    assert_true(flame_draw(&flame, svg, NULL, NULL));
+    return parse(svg);
 }
 
 /* The value of an XPath expression, in which the prefix s is SVG's. */
@@ -42,14 +46,14 @@ static char *query(xmlDoc *document, const char *expression) {
 static char *refusal(Flame flame) {
     g_autoptr(GString) svg = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
-    assert_false(flame_draw(svg, &flame, FLAME_IN_PAGE, &error));
+    assert_false(flame_draw(&flame, svg, svg, &error));
     assert_int_equal(svg->len, 0);
     return g_strdup(error->message);
 }
 
 TEST(boxes_are_placed_by_name_and_described) {
     g_autoptr(Profile) profile = stacks_parse("main;zip 30\nmain;~add 60\nmain 10");
-    g_autoptr(xmlDoc) svg = draw((Flame){.profile = profile}, FLAME_IN_PAGE);
+    g_autoptr(xmlDoc) svg = draw((Flame){.profile = profile});
     assert_new_string(query(svg, "//s:svg[s:text='zip']/@x"), "60.000%");
     assert_new_string(query(svg, "//s:svg[s:text='zip']/@width"), "30.000%");
     assert_new_string(query(svg, "//s:svg[s:text='add']/s:title"),
@@ -60,8 +64,8 @@ TEST(boxes_are_placed_by_name_and_described) {
 TEST(a_name_keeps_its_colour_across_graphs) {
     g_autoptr(Profile) one = stacks_parse("parse 1");
     g_autoptr(Profile) other = stacks_parse("main;read 5\nmain;parse 2");
-    g_autoptr(xmlDoc) first = draw((Flame){.profile = one}, FLAME_IN_PAGE);
-    g_autoptr(xmlDoc) second = draw((Flame){.profile = other}, FLAME_IN_PAGE);
+    g_autoptr(xmlDoc) first = draw((Flame){.profile = one});
+    g_autoptr(xmlDoc) second = draw((Flame){.profile = other});
     g_autofree char *shade = query(first, "//s:svg[s:text='parse']/@class");
     assert_contains(shade, "warm");
     assert_new_string(query(second, "//s:svg[s:text='parse']/@class"), shade);
@@ -69,7 +73,7 @@ TEST(a_name_keeps_its_colour_across_graphs) {
 
 TEST(narrow_boxes_are_carried_but_not_drawn) {
     g_autoptr(Profile) profile = stacks_parse("wide 9999\nsliver 1");
-    g_autoptr(xmlDoc) svg = draw((Flame){.profile = profile}, FLAME_IN_PAGE);
+    g_autoptr(xmlDoc) svg = draw((Flame){.profile = profile});
     assert_new_string(query(svg, "count(//s:rect)"), "2");
     assert_new_string(query(svg, "contains(//*[@class='flame-key'], 'sliver')"), "true");
     assert_new_string(query(svg, "//*[@class='flame-data']"),
@@ -83,7 +87,7 @@ TEST(focus_shows_callees_and_with_reverse_callers) {
                       "0all=3 1f=3 2a=1 3main=1 2f=2 3b=2 4main=2");
     assert_new_string(outline((Flame){.profile = profile, .reverse = true}),
                       "0all=7 1f=2 2f=2 3b=2 4main=2 1x=5 2f=1 3a=1 4main=1 2main=4");
-    g_autoptr(xmlDoc) svg = draw((Flame){.profile = profile, .focus = "f"}, FLAME_IN_PAGE);
+    g_autoptr(xmlDoc) svg = draw((Flame){.profile = profile, .focus = "f"});
     assert_new_string(query(svg, "substring-after(//*[@class='flame-bar'], ' · ')"),
                       "3\u00A0ms of 7\u00A0ms · 3 samples · within f");
 }
@@ -95,7 +99,7 @@ TEST(a_comparison_shows_what_grew_shrank_and_vanished) {
                       "0all=10/100 1main=10/100 2a=6/20 2b=4/50 0vanished=0/30 1main=0/30 2gone=0/30");
     assert_new_string(outline((Flame){.profile = now, .base = base, .focus = "gone"}),
                       "0vanished=0/30 1gone=0/30");
-    g_autoptr(xmlDoc) svg = draw((Flame){.profile = now, .base = base}, FLAME_IN_PAGE);
+    g_autoptr(xmlDoc) svg = draw((Flame){.profile = now, .base = base});
     assert_new_string(query(svg, "//s:svg[s:text='a']/@class"), "grew4");
     assert_new_string(query(svg, "//s:svg[s:text='b']/@class"), "shrank3");
     assert_new_string(query(svg, "//s:svg[s:text='gone']/@class"), "vanished");
@@ -106,8 +110,7 @@ TEST(a_comparison_shows_what_grew_shrank_and_vanished) {
 TEST(an_absolute_comparison_goes_by_weight) {
     g_autoptr(Profile) base = stacks_parse("main;a 20\nmain;b 80");
     g_autoptr(Profile) now = stacks_parse("main;a 20\nmain;b 5");
-    g_autoptr(xmlDoc) svg =
-        draw((Flame){.profile = now, .base = base, .absolute = true, .icicle = true}, FLAME_IN_PAGE);
+    g_autoptr(xmlDoc) svg = draw((Flame){.profile = now, .base = base, .absolute = true, .icicle = true});
     assert_new_string(query(svg, "//s:svg[s:text='a']/@class"), "same");
     assert_new_string(query(svg, "//s:svg[s:text='b']/@class"), "shrank4");
     assert_new_string(query(svg, "substring-after(//s:svg[s:text='b']/s:title, 'was ')"),
@@ -133,8 +136,11 @@ TEST(a_comparison_keeps_the_processes_if_they_agree) {
 
 TEST(names_stay_text) {
     g_autoptr(Profile) profile = stacks_parse("</text><script>]]>&\"\x01\xFF 1");
-    g_autoptr(xmlDoc) svg = draw(
-        (Flame){.profile = profile, .focus = profile->frames[0].name, .title = "<b>\x02"}, FLAME_STANDALONE);
+    Flame flame = {.profile = profile, .focus = profile->frames[0].name, .title = "<b>\x02"};
+    g_autoptr(GString) in_page = g_string_new(NULL), file = g_string_new(NULL);
+    assert_true(flame_draw(&flame, in_page, file, NULL));
+    assert_null(strstr(in_page->str, "<script"));
+    g_autoptr(xmlDoc) svg = parse(file);
     assert_new_string(query(svg, "(//s:svg[s:rect])[2]/s:text"), "</text><script>]]>&\"␁\uFFFD");
     assert_new_string(query(svg, "/s:svg/@aria-label"), "<b>␂");
     assert_new_string(query(svg, "count(//s:script)"), "1");
@@ -143,7 +149,7 @@ TEST(names_stay_text) {
 TEST(a_deep_stack_makes_a_picture_of_bounded_height) {
     g_autoptr(Profile) profile = stacks_deep(100000);
     for (int reverse = 0; reverse <= 1; reverse++) {
-        g_autoptr(xmlDoc) svg = draw((Flame){.profile = profile, .reverse = reverse}, FLAME_IN_PAGE);
+        g_autoptr(xmlDoc) svg = draw((Flame){.profile = profile, .reverse = reverse});
         assert_new_string(query(svg, "/s:svg/@height < 3000"), "true");
         assert_new_string(query(svg, "count(//s:text[contains(., 'Stacks go on')])"), "1");
     }
