@@ -161,13 +161,16 @@ char *text_integer_before(char *end, int64_t number) {
     return end;
 }
 
+/* By default the byte 0x85 ends a line too, and it is a part of many characters of UTF-8. */
+#define LINES_OF_BYTES (G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_NEWLINE_ANYCRLF)
+
 bool text_matches(const char *pattern, const char *text) {
-    return g_regex_match_simple(pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0);
+    return g_regex_match_simple(pattern, text, LINES_OF_BYTES | G_REGEX_OPTIMIZE, 0);
 }
 
 GPtrArray *text_captures(const char *pattern, const char *text) {
     GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, LINES_OF_BYTES, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL))
         g_ptr_array_add(found, g_match_info_fetch(match, 1));
