@@ -43,6 +43,9 @@ static const Spelling spellings[] = {
     {"Mbit", {0, 1, STYLE_BITS}, 1e6 / 8, 1e6 / 8},
     {"Gbit", {0, 1, STYLE_BITS}, 1e9 / 8, 1e9 / 8},
     {"Tbit", {0, 1, STYLE_BITS}, 1e12 / 8, 1e12 / 8},
+    {"Kibit", {0, 1, STYLE_BITS}, 0x1p10 / 8, 0},
+    {"Mibit", {0, 1, STYLE_BITS}, 0x1p20 / 8, 0},
+    {"Gibit", {0, 1, STYLE_BITS}, 0x1p30 / 8, 0},
 };
 
 static const struct {
@@ -60,6 +63,9 @@ static const struct {
     {"mb", "MB (bytes) or Mbit (bits)"},
     {"Gb", "GB (bytes) or Gbit (bits)"},
     {"gb", "GB (bytes) or Gbit (bits)"},
+    {"Kib", "KiB (bytes) or Kibit (bits)"},
+    {"Mib", "MiB (bytes) or Mibit (bits)"},
+    {"Gib", "GiB (bytes) or Gibit (bits)"},
     {"m", "min (minutes) or ms (milliseconds)"},
 };
 
