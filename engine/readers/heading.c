@@ -43,8 +43,10 @@ static const char *usual_spelling(const char *word) {
         {"/s", {"rps", "qps", "tps", "iops"}},
         {"1", {"req", "reqs", "requests", "op", "ops", "queries", "items", "events", "count"}},
     };
-    /* Case tells bytes from bits in MBps, so that is not taken for Mbps. */
-    g_autofree char *lower = g_str_has_suffix(word, "Bps") ? g_strdup(word) : g_ascii_strdown(word, -1);
+    /* Case tells bytes from bits, so MBps is not taken for Mbps, nor Mib for MiB. */
+    if (g_str_has_suffix(word, "Bps") || (g_ascii_isupper(*word) && g_str_has_suffix(word, "ib")))
+        return word;
+    g_autofree char *lower = g_ascii_strdown(word, -1);
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
         if (g_strv_contains(spellings[i].others, lower))
             return spellings[i].usual;

@@ -178,7 +178,7 @@ LogLayout *log_layout_new(const char *format, const char *head, const LogSchema 
     if (!format && is_json_lines(head))
         return g_steal_pointer(&layout);
     /* Apache's vhost_combined. */
-    bool has_host = g_regex_match_simple("\\A\\S+:\\d+ \\S+ \\S+ \\S+ \\[", head, G_REGEX_RAW, 0);
+    bool has_host = text_matches("\\A\\S+:\\d+ \\S+ \\S+ \\S+ \\[", head);
     layout->format = g_strchomp(g_strdup(format ?: has_host ? "$host " COMMON : COMMON));
     return compile(layout, error) ? g_steal_pointer(&layout) : NULL;
 }

@@ -1,5 +1,6 @@
 #include "readers/monitor.h"
 
+#include "readers/figure.h"
 #include "readers/sheet.h"
 
 #include <math.h>
@@ -15,6 +16,7 @@ struct Monitor {
 typedef struct {
     size_t line;
     GPtrArray *cells; /* a word or NULL for each of the headings, as far as it has any */
+    const GPtrArray *last_headings;
 } Row;
 
 static void row_free(void *row) {
@@ -46,26 +48,18 @@ GPtrArray *monitor_words(char *line) {
 
 bool monitor_number(const char *word, double *number) {
     static const char sizes[] = "BkMGTP";
-    char digits[G_ASCII_DTOSTR_BUF_SIZE], *end;
-    if (!g_ascii_isdigit(word[*word == '-']) || g_strlcpy(digits, word, sizeof digits) >= sizeof digits)
-        return false;
-    *number = g_ascii_strtod(g_strdelimit(digits, ",", '.'), &end);
-    const char *size = *end ? strchr(sizes, *end) : NULL;
-    if (size)
-        *number *= pow(1024, (double)(size - sizes) - 1);
-    return !end[size || *end == '%'];
+    bool is_negative = *word == '-';
+    Slice rest;
+    *number = figure_parse((Slice){(char *)word + is_negative, strlen(word) - is_negative}, &rest);
+    const char *size = rest.length ? strchr(sizes, *rest.start) : NULL;
+    *number *= (is_negative ? -1 : 1) * (size ? pow(1024, (double)(size - sizes) - 1) : 1);
+    return !isnan(*number) && rest.length == (size || *rest.start == '%');
 }
 
 static bool holds_text(const char *heading) {
     static const char *const names[] = {"time",      "processor", "device",     "interface", "command",
                                         "user_name", "policy",    "filesystem", "name",      NULL};
     return g_strv_contains(names, heading);
-}
-
-/* pidstat writes -1 for what it may not read of another user's process. */
-static bool is_gap(const char *word) {
-    double number;
-    return g_str_equal(word, "-") || (monitor_number(word, &number) && number < 0);
 }
 
 static void set_cell(Monitor *monitor, Row *row, const char *heading, const char *word) {
@@ -78,13 +72,14 @@ static void set_cell(Monitor *monitor, Row *row, const char *heading, const char
     row->cells->pdata[index] = g_string_chunk_insert_const(monitor->words, word);
 }
 
-static Row *find_row(Monitor *monitor, MonitorRow wanted) {
+/* A time that comes again under the same headings, as it does when clocks go back, gets another row. */
+static Row *find_row(Monitor *monitor, MonitorRow wanted, const GPtrArray *headings) {
     g_autofree char *when = wanted.time ? g_strdup(wanted.time) : g_strdup_printf("%zu", wanted.sample);
     g_autofree char *identity = g_strdup_printf("%s %zu %s", when, wanted.sample, wanted.thing);
     Row *row = g_hash_table_lookup(monitor->by_identity, identity);
-    if (row)
+    if (row && row->last_headings != headings)
         return row;
-    row = g_memdup2(&(Row){monitor->input->line, g_ptr_array_new()}, sizeof *row);
+    row = g_memdup2(&(Row){monitor->input->line, .cells = g_ptr_array_new()}, sizeof *row);
     g_ptr_array_add(monitor->rows, row);
     g_hash_table_insert(monitor->by_identity, g_steal_pointer(&identity), row);
     set_cell(monitor, row, g_intern_static_string(wanted.time ? "time" : "sample"), when);
@@ -97,9 +92,10 @@ bool monitor_add(Monitor *monitor, MonitorRow wanted, const GPtrArray *headings,
     for (guint i = 0; i < words->len; i++)
         if (holds_text(headings->pdata[i])
                 ? !g_utf8_validate(words->pdata[i], -1, NULL)
-                : !is_gap(words->pdata[i]) && !monitor_number(words->pdata[i], &(double){0}))
+                : !g_str_equal(words->pdata[i], "-") && !monitor_number(words->pdata[i], &(double){0}))
             return false;
-    Row *row = find_row(monitor, wanted);
+    Row *row = find_row(monitor, wanted, headings);
+    row->last_headings = headings;
     for (guint i = 0; i < words->len; i++)
         set_cell(monitor, row, headings->pdata[i], words->pdata[i]);
     return true;
@@ -109,6 +105,7 @@ size_t monitor_rows(const Monitor *monitor) {
     return monitor->rows->len;
 }
 
+/* pidstat writes -1 for what it may not read of another user's process. */
 static void fill_row(Sheet *sheet, const Row *row) {
     for (guint i = 0; i < row->cells->len; i++) {
         SheetColumn *column = sheet->columns->pdata[i];

@@ -75,10 +75,14 @@ const Reader *reader_recognise(Input *input, GError **error) {
         if ((*reader)->recognise(head))
             return *reader;
     g_autofree char *all = format_names();
-    if (input_has_more(input))
-        fail(error, "%s is in no format that perfnote recognises; the formats are %s", input->name, all);
-    else
+    if (!input_has_more(input))
         fail(error, "%s is empty", input->name);
+    else if (memchr(input->next, '\0', input->end - input->next))
+        fail(error,
+             "%s has a NUL byte, so it is no plain text; unpack it, save it as CSV, or give its encoding",
+             input->name);
+    else
+        fail(error, "%s is in no format that perfnote recognises; the formats are %s", input->name, all);
     return NULL;
 }
 

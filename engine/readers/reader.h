@@ -5,6 +5,9 @@
 #include "model/value.h"
 #include "readers/input.h"
 
+/* Of a table that is packed as it is read. One that goes through a sheet has a lower limit. */
+enum { READER_MOST_CELLS = 200000000 };
+
 /* Lines against a table's first column, drawn if the table has BY and some of Y. */
 typedef struct {
     const char *caption;

@@ -10,7 +10,7 @@
 #include <math.h>
 
 enum { LINES_TO_RECOGNISE = 100, LONGEST_TIME = 47, EXACT_DIGITS = 15 };
-enum { MOST_DISTINCT_TEXTS = 1000000, MOST_CELLS = 200000000 };
+enum { MOST_DISTINCT_TEXTS = 1000000 };
 
 /* What one thread makes of its part of the log. */
 typedef struct {
@@ -120,10 +120,10 @@ static bool check_texts(const Column *column, const char *name, const Input *inp
 }
 
 static bool check_cells(size_t count, const Input *input, GError **error) {
-    return count <= MOST_CELLS ||
+    return count <= READER_MOST_CELLS ||
            fail(error,
                 "%s has more than %d million cells; give a keep= that needs fewer columns, or cut it down",
-                input->name, MOST_CELLS / 1000000);
+                input->name, READER_MOST_CELLS / 1000000);
 }
 
 static void add_text(Column *column, Slice text) {
@@ -223,7 +223,7 @@ static void remark_on_columns(Input *input, const Part *earlier, const Part *lat
                      "as upstream_time; log_format can say otherwise.");
     for (size_t i = LOG_KNOWN_COLUMNS; i < schema->count; i++)
         if (schema->columns[i].is_wanted && !earlier->columns[i] && !later->columns[i])
-            input_remark(input, "%s has no field %s.", input->name, schema->columns[i].name);
+            input_remark(input, "The log has no field %s.", schema->columns[i].name);
 }
 
 /* A table of results may have a time and a status too, but no request or client beside them. */

@@ -1,5 +1,6 @@
 /* The stacks that bpftrace and the BCC tools print: a frame a line, from the innermost, and then a number. */
 #include "base/text.h"
+#include "model/profile_ops.h"
 #include "readers/reader.h"
 #include "readers/stack_events.h"
 #include "readers/stack_line.h"
@@ -7,8 +8,9 @@
 /* Frames wait here until the stack's number shows that it is whole. */
 typedef struct {
     EventSet events;
-    GPtrArray *lines; /* of text: its frames */
-    GPtrArray *keys;  /* of text: what goes below them, such as a thread's name */
+    EventSet stackless; /* maps with no stack in them yet; one of start times never has any */
+    GPtrArray *lines;   /* of text: its frames */
+    GPtrArray *keys;    /* of text: what goes below them, such as a thread's name */
     size_t kernel_depth;
 } Pending;
 
@@ -19,6 +21,7 @@ static Pending pending_new(void) {
 
 static void pending_clear(Pending *pending) {
     event_set_clear(&pending->events);
+    event_set_clear(&pending->stackless);
     g_ptr_array_unref(pending->lines);
     g_ptr_array_unref(pending->keys);
 }
@@ -41,6 +44,8 @@ static void forget(Pending *pending) {
 
 static void add_stack(Pending *pending, Profile *profile, double weight, double samples) {
     uint32_t node = PROFILE_ROOT;
+    if (!pending->keys->len && !pending->lines->len)
+        g_ptr_array_add(pending->lines, g_strdup("[unknown]"));
     for (size_t i = 0; profile && i < pending->keys->len; i++) {
         const char *key = pending->keys->pdata[i];
         node = profile_child(profile, node, profile_frame(profile, key, strlen(key), FRAME_PROCESS));
@@ -65,19 +70,26 @@ static void keep_keys(Pending *pending, Slice text) {
     keep(pending->keys, text);
 }
 
+/* NULL if there are too many maps. */
+static Profile *profile_of_map(Pending *pending, Slice name) {
+    Profile *profile = event_set_find(&pending->events, name),
+            *early = event_set_find(&pending->stackless, name);
+    if (profile || (early && !pending->lines->len))
+        return profile ?: early;
+    g_autofree char *plain = event_plain_name(name);
+    profile = event_set_add(pending->lines->len ? &pending->events : &pending->stackless, name,
+                            profile_new(name.length > 1 ? plain : "Weight", UNIT_NONE, 1));
+    if (profile && early)
+        profile_merge(profile, early);
+    return profile;
+}
+
 static bool close_entry(Pending *pending, const GString *map, Slice line, char *bracket) {
     double weight;
     if (!slice_to_count(slice_trim(slice_between(bracket + 2, slice_end(line))), &weight))
         return false;
     keep_keys(pending, slice_between(line.start, bracket));
-    Slice name = {map->str, map->len};
-    g_autofree char *plain = event_plain_name(name);
-    Profile *profile = event_set_find(&pending->events, name);
-    /* A map without stacks, such as one of start times, is no profile. */
-    if (!profile && pending->lines->len)
-        profile =
-            event_set_add(&pending->events, name, profile_new(map->len > 1 ? plain : "Weight", UNIT_NONE, 1));
-    add_stack(pending, profile, weight, 0);
+    add_stack(pending, profile_of_map(pending, (Slice){map->str, map->len}), weight, 0);
     return true;
 }
 
@@ -133,6 +145,12 @@ static bool keep_thread(Pending *pending, Slice text) {
     return true;
 }
 
+/* A banner, or the time of day that -T adds. */
+static bool is_chatter(Slice line) {
+    return slice_starts(line, "^C") || slice_starts(line, "Sampling ") || slice_starts(line, "Tracing ") ||
+           slice_starts(line, "Detaching") || strspn(line.start, G_CSET_DIGITS ":") == strlen("00:00:00");
+}
+
 /* Only its banner tells what a tool's numbers are. */
 static Profile *profile_of_tool(const char *head) {
     if (strstr(head, "off-CPU time (us)"))
@@ -149,7 +167,7 @@ static Value *read_bcc(Input *input, const Value *options, GError **error) {
         double weight;
         bool is_open = pending.lines->len || pending.keys->len;
         if (!text.length || !is_blank(*line.start)) {
-            if (is_open || (text.length && !text_matches("^(\\^C|Sampling |Tracing |Detaching)", line.start)))
+            if (is_open || (text.length && !is_chatter(line)))
                 input_reject(input, line);
             forget(&pending);
         } else if (slice_to_count(text, &weight)) {

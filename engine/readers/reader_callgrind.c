@@ -1,5 +1,6 @@
 /* The files of callgrind, and of cachegrind, whose format is a subset of it: a row a function. The format is
  * specified in chapter 3 of Valgrind's technical documentation. */
+#include "base/text.h"
 #include "model/table.h"
 #include "readers/reader.h"
 #include "readers/simulation.h"
@@ -162,9 +163,7 @@ static Value *costs_table(Costs *costs) {
 }
 
 static bool is_file(const char *head) {
-    return strstr(head, "events: ") &&
-           g_regex_match_simple("^events: [^\\n]+\\n.*^fn=", head,
-                                G_REGEX_MULTILINE | G_REGEX_DOTALL | G_REGEX_RAW, 0);
+    return strstr(head, "events: ") && text_matches("^events: .+\\n(?s).*^fn=", head);
 }
 
 static Value *read_costs(Input *input, const Value *options, GError **error) {

@@ -1,5 +1,6 @@
 /* CSV and TSV as people save them. The first rows are split by each separator in turn; the one under which
  * most of them are as wide as a row of headings is the file's. Lines above the headings are a title. */
+#include "base/text.h"
 #include "model/table.h"
 #include "readers/cell.h"
 #include "readers/csv_fields.h"
@@ -204,10 +205,10 @@ static Value *read_table(Input *input, const Value *options, GError **error) {
 /* The start of a script, or of HTML or XML; a comment, directive or block of C; or the rule under a Markdown
  * table's headings. */
 static bool looks_like_code(const char *head) {
-    return g_regex_match_simple(
+    return text_matches(
         "\\A\\s*<(?i:!doctype |!--|\\?xml |(html|head|body|meta|svg|table|div|p|h1)[\\s>])|"
         "\\A#!/|\\A/\\* |^#include [<\"]|^#pragma |^\\| *:?---+:? *\\||^[^\"\\n]*\\) \\{\\n[^\"]*?^\\}$",
-        head, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+        head);
 }
 
 /* Code and prose have commas and semicolons too, but far more of their lines lie outside any table. */

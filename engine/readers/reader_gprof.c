@@ -1,8 +1,10 @@
 /* gprof's flat profile: a row a function. The call graph that may follow is passed over, since its times are
  * apportioned by call counts and not measured. */
 #include "model/table.h"
+#include "readers/figure.h"
 #include "readers/heading.h"
 #include "readers/reader.h"
+#include "readers/slice.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -31,14 +33,12 @@ static bool pass_heading(Input *input, double *per_call_s) {
 }
 
 /* Returns the function's name, or NULL. */
-static const char *parse_row(char *text, double figures[FIGURES]) {
+static const char *parse_row(Slice rest, double figures[FIGURES]) {
     size_t count = 0;
-    for (; count < FIGURES && g_ascii_isdigit(*(text += strspn(text, " "))); count++) {
-        g_autofree char *number = g_strdelimit(g_strndup(text, strcspn(text, " ")), ",", '.');
-        figures[count] = g_ascii_strtod(number, NULL);
-        text += strlen(number);
-    }
-    return (count == CALLS || count == FIGURES) && *g_strstrip(text) ? text : NULL;
+    while (count < FIGURES && g_ascii_isdigit(*slice_trim(rest).start))
+        figures[count++] = figure_parse(slice_take_word(&rest), &(Slice){0});
+    const char *name = slice_trim(rest).start;
+    return (count == CALLS || count == FIGURES) && *name ? name : NULL;
 }
 
 static Value *count_or_reason(double number, Unit unit) {
@@ -56,7 +56,7 @@ static Value *read_flat_profile(Input *input, const Value *options, GError **err
     g_autoptr(Value) value = value_table(table_new());
     for (Slice line; input_line(input, &line) && *g_strchomp(line.start);) {
         double figures[FIGURES] = {NAN, NAN, NAN, NAN, NAN, NAN};
-        const char *name = parse_row(line.start, figures);
+        const char *name = parse_row((Slice){line.start, strlen(line.start)}, figures);
         if (!name) {
             input_reject(input, line);
             continue;

@@ -75,7 +75,7 @@ static void set_title(Histograms *histograms, const char *text, size_t length) {
 
 static bool read_lines(Histograms *histograms, Input *input, const Value *options, GError **error) {
     g_autoptr(GRegex) bins = g_regex_new("(?|" BPFTRACE_BIN "|" BCC_BIN ")", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GRegex) headings = g_regex_new(BCC_HEADING, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) headings = g_regex_new(BCC_HEADING, G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
     bool is_pending = true; /* a map has been named, and has shown no bin yet */
     for (Slice line; input_line(input, &line);) {
         g_auto(GStrv) bin = groups_of(bins, line.start);
@@ -89,7 +89,7 @@ static bool read_lines(Histograms *histograms, Input *input, const Value *option
         } else if (*line.start == '@' && g_str_has_suffix(g_strchomp(line.start), ":")) {
             set_title(histograms, line.start, strlen(line.start) - 1);
             is_pending = true;
-        } else if (strstr(line.start, " = ")) {
+        } else if (strstr(line.start, " = ") && !g_str_has_prefix(line.start, "avg = ")) {
             set_title(histograms, line.start, line.length);
         } else if (strchr(line.start, '|')) {
             input_reject(input, line);

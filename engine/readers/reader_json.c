@@ -1,5 +1,6 @@
 /* JSON as a table. An object is a row, and what is nested in it is named by its path: {"a": {"b": 1}} has a
  * column a_b. Strings are read as the cells of CSV are, so "12 ms" is a time. */
+#include "base/text.h"
 #include "model/table.h"
 #include "readers/json_line.h"
 #include "readers/json_text.h"
@@ -164,8 +165,8 @@ static Value *read_json(Input *input, const Value *options, GError **error) {
         return g_steal_pointer(&table);
     /* A file of one line may be a log that has just been rotated. */
     bool may_be_log = input->path && strcspn(json.text->str, "\n") + 1 == json.text->len;
-    g_autoptr(Table) public = may_be_log ? log_without_private(table->table, options, input) : NULL;
-    return table_row(public ?: table->table, 0);
+    g_autoptr(Table) shown = may_be_log ? log_without_private(table->table, options, input) : NULL;
+    return table_row(shown ?: table->table, 0);
 }
 
 static bool add_line(Rows *rows, JsonLine *line, GError **error) {
@@ -215,8 +216,7 @@ static bool recognise_json(const char *head) {
 
 /* A program may have printed a few lines of its own first, and `tail -c` leaves a part of one. */
 static bool recognise_lines(const char *head) {
-    return g_regex_match_simple("\\A\\s*(\\{.*\\}\\s*\\n\\s*\\{|(?![[{])(.*\\n){1,20}?(\\{\".*\\} *\\n){2})",
-                                head, G_REGEX_RAW, 0);
+    return text_matches("\\A\\s*(\\{.*\\}\\s*\\n\\s*\\{|(?![[{])(.*\\n){1,20}?(\\{\".*\\} *\\n){2})", head);
 }
 
 const Reader reader_json = {"json", "an array of objects, an object of arrays, or one object", recognise_json,

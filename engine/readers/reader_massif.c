@@ -2,6 +2,7 @@
  * the profile of the largest tree, and its field `timeline` has a row a snapshot.
  *
  * Massif roots a tree at the allocator and branches towards main, so each path is turned round. */
+#include "base/text.h"
 #include "model/profile.h"
 #include "model/table.h"
 #include "readers/reader.h"
@@ -45,9 +46,7 @@ static void massif_clear(Massif *massif) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Massif, massif_clear)
 
 static bool recognise(const char *head) {
-    return strstr(head, "time_unit: ") &&
-           g_regex_match_simple("^desc: .*^cmd: .*^time_unit: ", head,
-                                G_REGEX_MULTILINE | G_REGEX_DOTALL | G_REGEX_RAW | G_REGEX_ANCHORED, 0);
+    return strstr(head, "time_unit: ") && text_matches("(?s)\\Adesc: .*?^cmd: .*?^time_unit: ", head);
 }
 
 /* Takes a whole number from the start of *TEXT. NaN if there is none. */

@@ -1,7 +1,6 @@
 /* The summaries that valgrind's memcheck prints as a program ends: lines of `==PID== words: numbers`. */
+#include "readers/figure.h"
 #include "readers/reader.h"
-
-#include <math.h>
 
 enum { MOST_NUMBERS = 3 };
 
@@ -33,25 +32,6 @@ static bool recognise(const char *head) {
     return strstr(head, "== Memcheck, a memory error detector") || strstr(head, "== HEAP SUMMARY:");
 }
 
-/* What follows "==PID==", or NULL for a line of the program's own. */
-static const char *message_of(const char *line) {
-    const char *close = g_str_has_prefix(line, "==") ? strstr(line + 2, "== ") : NULL;
-    return close ? close + 2 + strspn(close + 2, " ") : NULL;
-}
-
-/* Takes the next number, such as 1,024. A change since an earlier leak check, "(+16)", is passed over. */
-static double take_number(const char **text) {
-    const char *at = *text;
-    while (*at && !g_ascii_isdigit(*at))
-        at += *at == '(' ? strcspn(at, ")") : 1;
-    double number = *at ? 0 : NAN;
-    for (; g_ascii_isdigit(*at) || *at == ','; at++)
-        if (*at != ',')
-            number = number * 10 + (*at - '0');
-    *text = at;
-    return number;
-}
-
 static void read_message(Summary *summary, const char *message) {
     summary->heap_summaries += g_str_has_prefix(message, "HEAP SUMMARY:");
     summary->all_freed |= g_str_has_prefix(message, "All heap blocks were freed");
@@ -60,7 +40,7 @@ static void read_message(Summary *summary, const char *message) {
             continue;
         summary->found[i] = true;
         for (size_t n = 0; n < MOST_NUMBERS; n++)
-            summary->numbers[i][n] = take_number(&message);
+            summary->numbers[i][n] = valgrind_take_count(&message);
         return;
     }
 }
@@ -80,7 +60,7 @@ static Value *read_summary(Input *input, const Value *options, GError **error) {
     (void)options;
     Summary summary = {0};
     for (Slice line; input_line(input, &line);) {
-        read_message(&summary, message_of(line.start) ?: "");
+        read_message(&summary, valgrind_message(line.start) ?: "");
         if (summary.heap_summaries > 1) {
             fail_at(error, input_place(input),
                     "the summary of a second process; give each its own file with --log-file=memcheck.%%p");

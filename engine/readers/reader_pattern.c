@@ -48,8 +48,8 @@ static bool add_rows(Sheet *sheet, const GRegex *pattern, GError **error) {
 
 static Value *read_matches(Input *input, const Value *options, GError **error) {
     g_autoptr(GError) failure = NULL;
-    g_autoptr(GRegex) pattern =
-        g_regex_new(value_get_text(options, "pattern") ?: "", G_REGEX_OPTIMIZE, 0, &failure);
+    g_autoptr(GRegex) pattern = g_regex_new(value_get_text(options, "pattern") ?: "",
+                                            G_REGEX_OPTIMIZE | G_REGEX_NEWLINE_LF, 0, &failure);
     if (!pattern) {
         fail(error, "the pattern is no regular expression: %s", failure->message);
         return NULL;

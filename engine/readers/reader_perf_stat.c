@@ -4,6 +4,7 @@
 #include "model/table.h"
 #include "readers/heading.h"
 #include "readers/reader.h"
+#include "readers/sheet.h"
 
 #include <math.h>
 
@@ -119,6 +120,14 @@ static void end_report(Stats *stats) {
     stats->hybrid = value_record();
 }
 
+/* Some versions of perf give the clocks no unit: the oldest count milliseconds, and newer ones nanoseconds.
+ */
+static const char *unit_of_event(const char *name, const char *count, const char *unit) {
+    if (*unit || (!g_str_equal(name, "task_clock") && !g_str_equal(name, "cpu_clock")))
+        return unit;
+    return parse_count(count, false) == parse_count(count, true) && strpbrk(count, ".,") ? "ms" : "ns";
+}
+
 static void add_event(Stats *stats, const GMatchInfo *match) {
     g_autofree char *event = g_match_info_fetch_named(match, "event");
     g_autofree char *count = g_match_info_fetch_named(match, "count");
@@ -128,7 +137,7 @@ static void add_event(Stats *stats, const GMatchInfo *match) {
     /* CSV has no opening line: an event that comes again starts the next report. */
     if (value_get(stats->report, name) && g_match_info_get_regex(match) == stats->csv)
         end_report(stats);
-    Value *value = count_value(event, count, strstr(g_match_info_get_string(match), "(msec)") ? "ms" : unit);
+    Value *value = count_value(event, count, unit_of_event(name, count, unit));
     if (g_str_has_prefix(event, "cpu_core/") || g_str_has_prefix(event, "cpu_atom/"))
         add_to_hybrid(stats, name + MIN(strlen(name), strlen("cpu_core_")), value,
                       running && *running ? parse_count(running, true) / 100 : 1);
@@ -180,8 +189,13 @@ static Value *read_reports(Input *input, const Value *options, GError **error) {
                            table_new(),
                            value_record(),
                            value_record()};
-    for (Slice line; input_line(input, &line);)
+    for (Slice line; input_line(input, &line);) {
         read_line(&stats, input, line);
+        if (MAX(value_field_count(stats.report), table_width(stats.reports)) > SHEET_MOST_COLUMNS) {
+            fail(error, "%s has more than %d events; count fewer", input->name, SHEET_MOST_COLUMNS);
+            return NULL;
+        }
+    }
     end_report(&stats);
     size_t rows = table_rows(stats.reports);
     if (!rows) {

@@ -1,5 +1,6 @@
 /* A reply of Prometheus's HTTP API to /api/v1/query_range or /api/v1/query: a row for each series at each
  * time. */
+#include "base/text.h"
 #include "readers/heading.h"
 #include "readers/json_text.h"
 #include "readers/reader.h"
@@ -33,11 +34,12 @@ static double least_step_s(const json_t *result) {
 
 /* By Prometheus's conventions a metric's name ends in its unit. A query that computes leaves no name. */
 static const char *unit_of(const json_t *series) {
-    static const char *const endings[][2] = {{"_seconds(_total|_sum)?$", "s"},
-                                             {"_bytes(_total|_sum)?$", "B"}};
+    static const char *const endings[][2] = {{"_seconds", "s"},     {"_seconds_total", "s"},
+                                             {"_seconds_sum", "s"}, {"_bytes", "B"},
+                                             {"_bytes_total", "B"}, {"_bytes_sum", "B"}};
     const char *name = json_string_value(json_object_get(json_object_get(series, "metric"), "__name__"));
     for (size_t i = 0; name && i < G_N_ELEMENTS(endings); i++)
-        if (g_regex_match_simple(endings[i][0], name, 0, 0))
+        if (g_str_has_suffix(name, endings[i][0]))
             return endings[i][1];
     return "number";
 }
@@ -109,6 +111,16 @@ static bool add_series(Reply *reply, const json_t *series, GError **error) {
     return true;
 }
 
+/* A scalar is one point, without labels. */
+static bool add_result(Reply *reply, const json_t *result, GError **error) {
+    if (json_is_number(json_array_get(result, 0)))
+        return add_point(reply, NULL, result, error);
+    for (size_t i = 0; i < json_array_size(result); i++)
+        if (!add_series(reply, json_array_get(result, i), error))
+            return false;
+    return true;
+}
+
 static bool check_reply(const json_t *json, const json_t *result, Input *input, GError **error) {
     const char *message = json_string_value(json_object_get(json, "error"));
     const char *warning = json_string_value(json_array_get(json_object_get(json, "warnings"), 0));
@@ -116,7 +128,7 @@ static bool check_reply(const json_t *json, const json_t *result, Input *input, 
         return fail(error, "%s is Prometheus's refusal of the query: %s", input->name, message);
     if (warning)
         input_remark(input, "Prometheus warned: %s", warning);
-    return json_is_object(json_array_get(result, 0)) ||
+    return json_array_size(result) ||
            fail(error, "%s has no series; check the query's labels and its range of time", input->name);
 }
 
@@ -133,19 +145,15 @@ static Value *read_prometheus(Input *input, const Value *options, GError **error
     if (!sheet_add_column(sheet, "time", error) || !sheet_add_column(sheet, "value", error))
         return NULL;
     Reply reply = {sheet, by_label, types, least_step_s(result)};
-    for (size_t i = 0; i < json_array_size(result); i++)
-        if (!add_series(&reply, json_array_get(result, i), error))
-            return NULL;
-    return sheet_to_typed_table(sheet, types, options, error);
+    return add_result(&reply, result, error) ? sheet_to_typed_table(sheet, types, options, error) : NULL;
 }
 
 static bool recognise_prometheus(const char *head) {
     return json_text_start(head) &&
-           g_regex_match_simple(
-               "\\A\\s*\\{(?s).*(\"resultType\"\\s*:\\s*\"|\"errorType\"\\s*:.*\"error\"\\s*:|"
-               "\"result\"\\s*:\\s*\\[\\s*\\{\\s*\"metric\"\\s*:)",
-               head, G_REGEX_RAW, 0) &&
-           !g_regex_match_simple("\\}\\s*\\n\\{", head, G_REGEX_RAW, 0);
+           text_matches("\\A\\s*\\{(?s).*(\"resultType\"\\s*:\\s*\"|\"errorType\"\\s*:.*\"error\"\\s*:|"
+                        "\"result\"\\s*:\\s*\\[\\s*\\{\\s*\"metric\"\\s*:)",
+                        head) &&
+           !text_matches("\\}\\s*\\n\\{", head);
 }
 
 /* Only a lone series is drawn unasked, since labels name hosts and paths. */

@@ -3,6 +3,7 @@
  * and 32-bit calls, are added up. */
 #include "base/text.h"
 #include "model/table.h"
+#include "readers/figure.h"
 #include "readers/reader.h"
 #include "readers/slice.h"
 
@@ -62,12 +63,9 @@ static bool parse_heading(Slice line, const char *names, Layout *layout) {
     return layout->has[NAME] && layout->has[CALLS];
 }
 
-/* strace writes a decimal comma where the locale has one. */
 static bool parse_figure(Slice word, double *figure) {
-    g_autofree char *text = g_strdelimit(g_strndup(word.start, word.length), ",", '.');
-    char *end;
-    *figure = g_ascii_strtod(text, &end);
-    return g_ascii_isdigit(*text) && !*end;
+    *figure = figure_parse(word, &word);
+    return !isnan(*figure) && !word.length;
 }
 
 static size_t count_words(Slice line) {

@@ -2,6 +2,7 @@
  * numbers. One heading says what a paragraph's lines are about, and each kind of thing gets a table. Of the
  * banner, which names the host, only the date is kept. */
 #include "base/text.h"
+#include "readers/local_time.h"
 #include "readers/monitor.h"
 #include "readers/monitor_clock.h"
 #include "readers/reader.h"
@@ -34,7 +35,8 @@ typedef struct {
     bool starts_at_boot;  /* iostat's first report does, unless -y left an empty line in its place */
     bool has_no_interval; /* mpstat or pidstat gave a line the time of its headings */
     double midnight_s, headings_s;
-    char *stamp;          /* the time that iostat -t gave this report */
+    char *stamp; /* the time that iostat -t gave this report */
+    GRegex *date_shape;
     GHashTable *sections; /* by their headings */
     Section *section;     /* NULL between paragraphs */
     Monitor *samples[TOPICS], *since_boot[TOPICS];
@@ -52,6 +54,7 @@ static void sysstat_clear(Sysstat *sysstat) {
         monitor_free(sysstat->since_boot[i]);
     }
     g_hash_table_unref(sysstat->sections);
+    g_regex_unref(sysstat->date_shape);
     g_free(sysstat->stamp);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sysstat, sysstat_clear)
@@ -72,7 +75,7 @@ static void take_banner(Sysstat *sysstat, const GPtrArray *words) {
 /* A line that is only a date and time, in the locale's spelling or in ISO 8601. */
 static bool take_stamp(Sysstat *sysstat, GPtrArray *words) {
     const char *date = words->pdata[0];
-    if (words->len > 3 || !text_matches("^\\d+[-/.]\\d+[-/.]\\d+(T[-+:\\d]+)?$", date))
+    if (words->len > 3 || !g_regex_match(sysstat->date_shape, date, 0, NULL))
         return false;
     g_ptr_array_remove_index(words, 0);
     double time_s = sysstat_take_time(words);
@@ -191,9 +194,8 @@ static void remark_on_guesses(const Sysstat *sysstat, bool has_later) {
         input_remark(sysstat->input,
                      "The date's order of day and month was guessed from its spelling; the option "
                      "dates settles it.");
-    if (sysstat->has_local_time && !value_get(sysstat->options, "zone"))
-        input_remark(sysstat->input,
-                     "The times name no zone, and were read as UTC; the option zone changes that.");
+    if (sysstat->has_local_time)
+        zone_remark(sysstat->input, sysstat->options);
     if (sysstat->has_no_interval)
         input_remark(sysstat->input,
                      "The tool was given no interval, so its rates average the time since boot.");
@@ -243,6 +245,7 @@ static Value *read_sysstat(Input *input, const Value *options, GError **error) {
                    .twelve_hours = text_matches("\\d:\\d\\d [AP]M", head),
                    .starts_at_boot = is_iostat && !text_matches("CPU\\)\\n\\n\\n", head),
                    .midnight_s = NAN,
+                   .date_shape = g_regex_new("^\\d+[-/.]\\d+[-/.]\\d+(T[-+:\\d]+)?$", G_REGEX_RAW, 0, NULL),
                    .sections = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, section_free),
                    .first_topic = TOPICS};
     for (size_t i = 0; i < TOPICS; i++)
@@ -260,8 +263,7 @@ static Value *read_sysstat(Input *input, const Value *options, GError **error) {
         return gather(&sysstat, topic, error);
     fail(error,
          "%s has no samples under a first line \"Linux ...\" with a date that can be read; keep that line, "
-         "and "
-         "run the tool with LC_ALL=C",
+         "and run the tool with LC_ALL=C",
          input->name);
     return NULL;
 }

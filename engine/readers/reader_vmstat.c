@@ -1,6 +1,8 @@
 /* vmstat. The rates on its first line are averages since boot, so that line is set apart from the samples. */
 #include "base/text.h"
 #include "model/table.h"
+#include "readers/cell.h"
+#include "readers/local_time.h"
 #include "readers/monitor.h"
 #include "readers/reader.h"
 
@@ -13,7 +15,7 @@ typedef struct {
     size_t lines;
 } Vmstat;
 
-/* Only abbreviations that have one meaning: CST and IST have three each. */
+/* Only abbreviations that have one meaning: CST and IST have three each. Many zones go by their offset. */
 static const char *zone_offset(const char *abbreviation) {
     static const char *const zones[][2] = {{"UTC", "Z"},    {"GMT", "Z"},    {"CET", "+01"}, {"CEST", "+02"},
                                            {"EET", "+02"},  {"EEST", "+03"}, {"JST", "+09"}, {"EST", "-05"},
@@ -22,17 +24,16 @@ static const char *zone_offset(const char *abbreviation) {
     for (size_t i = 0; i < G_N_ELEMENTS(zones); i++)
         if (g_str_equal(abbreviation, zones[i][0]))
             return zones[i][1];
-    return "";
+    return *abbreviation == '+' || *abbreviation == '-' ? g_intern_string(abbreviation) : "";
 }
 
 static void take_headings(Vmstat *vmstat, const GPtrArray *words) {
     const char *last = words->pdata[words->len - 1];
     bool is_first = !vmstat->headings->len;
     vmstat->has_time = !g_ascii_islower(*last);
-    vmstat->offset = value_get(vmstat->options, "zone") ? "" : zone_offset(last);
-    if (is_first && vmstat->has_time && !*vmstat->offset && !value_get(vmstat->options, "zone"))
-        input_remark(vmstat->input, "The name of the file's time zone has several meanings, so times were "
-                                    "read as UTC; the option zone corrects that.");
+    vmstat->offset = zone_offset(last);
+    if (is_first && vmstat->has_time && !*vmstat->offset)
+        zone_remark(vmstat->input, vmstat->options);
     g_ptr_array_set_size(vmstat->headings, 0);
     for (guint i = 0; i < words->len - vmstat->has_time; i++)
         g_ptr_array_add(vmstat->headings, (char *)monitor_heading(words->pdata[i]));
@@ -46,7 +47,7 @@ static bool take_sample(Vmstat *vmstat, Monitor *monitor, GPtrArray *words) {
                                                            vmstat->offset, NULL)
                                              : NULL;
     g_ptr_array_set_size(words, (int)width);
-    if (time && !g_regex_match_simple("^[\\d-]{10} \\d\\d:\\d\\d:\\d\\d[-+Z\\d]*$", time, G_REGEX_RAW, 0))
+    if (time && cell_parse(time).type != CELL_INSTANT)
         return false;
     return monitor_add(monitor, (MonitorRow){time, vmstat->lines, ""}, vmstat->headings, words);
 }

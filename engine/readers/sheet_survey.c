@@ -2,6 +2,8 @@
  * instead, one slip would silently turn a measurement into a list of words. */
 #include "readers/sheet_survey.h"
 
+#include "base/text.h"
+
 #include <math.h>
 
 typedef struct {
@@ -159,7 +161,7 @@ static void take_serials(Survey *survey, const char *declared) {
                      "The numbers in %s were read as a spreadsheet's dates, in days since 1900.",
                      survey->name);
     } else if (!declared && survey->type == CELL_NUMBER && unit_is_plain(survey->unit) &&
-               g_regex_match_simple("(^|_)(date|datetime|day|time|timestamp)(_|$)", survey->name, 0, 0)) {
+               text_matches("(^|_)(date|datetime|day|time|timestamp)(_|$)", survey->name)) {
         input_remark(survey->sheet->input,
                      "The numbers in %s look like a spreadsheet's dates; to read them so, give columns: {%s: "
                      "instant}.",

@@ -1,6 +1,7 @@
 #include "readers/simulation.h"
 
 #include "base/text.h"
+#include "readers/figure.h"
 #include "readers/heading.h"
 
 #include <math.h>
@@ -54,16 +55,7 @@ void simulation_derive(Value *counts) {
 }
 
 bool simulation_has_summary(const char *head) {
-    return strstr(head, " refs:") && text_matches("^==\\d+== I +refs:", head);
-}
-
-/* Moves *TEXT past its next number, which has commas between its thousands. */
-static double next_count(const char **text) {
-    *text += strcspn(*text, "0123456789");
-    double count = **text ? 0 : NAN;
-    for (; g_ascii_isdigit(**text) || **text == ','; ++*text)
-        count = **text == ',' ? count : count * 10 + (**text - '0');
-    return count;
+    return strstr(head, " refs:") && text_matches("^==[\\d:. ]+== I +refs:", head);
 }
 
 /* A line gives one event, or the sum of two and then each: "D1  misses: 1,585 (1,206 rd + 379 wr)". */
@@ -80,10 +72,10 @@ static void read_summary_line(const char *text, Value *counts) {
         if (!g_str_equal(heading, lines[i][0]))
             continue;
         if (lines[i][2])
-            next_count(&numbers);
+            valgrind_take_count(&numbers);
         for (size_t part = 1; part < 3 && lines[i][part]; part++) {
             g_autofree char *name = simulation_event_name(lines[i][part]);
-            value_set(counts, name, value_number(next_count(&numbers), UNIT_NONE));
+            value_set(counts, name, value_number(valgrind_take_count(&numbers), UNIT_NONE));
         }
     }
 }
@@ -91,7 +83,7 @@ static void read_summary_line(const char *text, Value *counts) {
 Value *simulation_read_summary(Input *input, GError **error) {
     g_autoptr(Value) counts = value_record();
     for (Slice line; input_line(input, &line);) {
-        const char *text = g_str_has_prefix(line.start, "==") ? strstr(line.start, "== ") : NULL;
+        const char *text = valgrind_message(line.start);
         if (text && value_get(counts, "instructions") && simulation_has_summary(line.start)) {
             fail_at(error, input_place(input), "a second summary from valgrind; read one process at a time");
             return NULL;

@@ -146,10 +146,14 @@ bool frame_line_parse(Slice line, FrameLine *frame) {
 FrameLine frame_line_of_bpf(Slice line) {
     FrameLine frame;
     /* "add" and "face" are names. */
-    if (frame_line_parse(line, &frame) &&
-        (frame.address.length >= 12 || g_ascii_isdigit(*frame.address.start)))
-        return frame;
-    return frame_at((Slice){line.start, 0}, line);
+    if (!frame_line_parse(line, &frame) ||
+        (frame.address.length < 12 && !g_ascii_isdigit(*frame.address.start) &&
+         !(frame.symbol.length && frame.module.length)))
+        return frame_at((Slice){line.start, 0}, line);
+    /* bpftrace repeats an address that has no symbol. */
+    if (slice_starts(frame.symbol, "0x"))
+        frame.symbol.length = 0;
+    return frame;
 }
 
 static FrameKind kind_of(const FrameLine *frame, Slice file) {

@@ -72,6 +72,24 @@ TEST(grafanas_raw_times_are_milliseconds) {
     assert_int_equal(table_column(other->table, 0)->type, COLUMN_NUMBERS);
 }
 
+TEST(prometheus_itself_is_read) {
+    g_autoptr(Value) value = read_file("prometheus.json", "prometheus");
+    assert_int_equal(table_rows(value->table), 4);
+    assert_near(number_at(value, "value", 3), 48119808, 0);
+    assert_int_equal(table_find(value->table, "value", NULL)->unit.data, 1);
+    g_autoptr(Value) scalar = read_text(REPLY("scalar", "1700000000.5,\"7\""), NULL);
+    assert_near(number_at(scalar, "value", 0), 7, 0);
+}
+
+TEST(grafanas_bits_are_never_bytes) {
+    g_autoptr(Value) value =
+        read_text("Time,net,packets,jobs\n1700000000000,8 Mib/s,1.5 kp/s,6K ops/m\n", NULL);
+    assert_near(number_at(value, "net", 0), 1 << 20, 0);
+    assert_near(number_at(value, "packets", 0), 1500, 0);
+    assert_near(number_at(value, "jobs", 0), 100, 1e-9);
+    assert_refused("host,net\na,8 Mib/s\n", "columns.net=B/s", "ambiguous");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_matrix_has_labels_units_and_gaps),
@@ -79,6 +97,8 @@ int main(void) {
         cmocka_unit_test(a_reply_without_data_says_why),
         cmocka_unit_test(grafanas_formatted_cells_keep_their_units),
         cmocka_unit_test(grafanas_raw_times_are_milliseconds),
+        cmocka_unit_test(prometheus_itself_is_read),
+        cmocka_unit_test(grafanas_bits_are_never_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -110,6 +110,20 @@ TEST(an_access_log_has_a_limit_on_its_columns) {
     }
 }
 
+TEST(no_character_ends_a_line) {
+    g_autoptr(Value) lines = read_text("{\"name\":\"Åse ✅\"}\n{\"name\":\"b\"}\n", NULL);
+    assert_int_equal(table_rows(lines->table), 2);
+}
+
+TEST(a_packed_file_is_called_so) {
+    g_autoptr(Input) input = input_from_bytes("\xFD"
+                                              "7zXZ\0\0",
+                                              7, "f");
+    g_autoptr(GError) error = NULL;
+    assert_null(reader_recognise(input, &error));
+    assert_contains(error->message, "unpack it");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lines_are_cut_into_members),
@@ -118,6 +132,8 @@ int main(void) {
         cmocka_unit_test(traefiks_keys_are_known),
         cmocka_unit_test(a_log_that_counts_its_time_is_private_too),
         cmocka_unit_test(an_access_log_has_a_limit_on_its_columns),
+        cmocka_unit_test(no_character_ends_a_line),
+        cmocka_unit_test(a_packed_file_is_called_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -109,6 +109,30 @@ TEST(bccs_bins_include_their_upper_bound) {
     assert_near(number_at(value, "high", 1), 4, 0);
 }
 
+TEST(an_offset_in_the_file_outranks_the_option_zone) {
+    g_autoptr(Value) named =
+        read_text(" r  b swpd free UTC\n1 0 0 8 2022-03-11 00:00:00\n", "zone=Asia/Tokyo");
+    assert_near(number_at(named, "time", 0), MARCH_11_2022, 0);
+    g_autoptr(Value) numbered = read_text(" r  b swpd free +03\n1 0 0 8 2022-03-11 03:00:00\n", NULL);
+    assert_near(number_at(numbered, "time", 0), MARCH_11_2022, 0);
+}
+
+TEST(an_hour_that_comes_twice_loses_no_sample) {
+    g_autoptr(Value) value = read_text("Linux 6.1 (h) 2022-10-30 _x86_64_ (2 CPU)\n\n02:20:00 CPU %user\n"
+                                       "02:30:00 all 1.00\n02:00:00 all 2.00\n02:30:00 all 3.00\n",
+                                       NULL);
+    assert_int_equal(table_rows(value->table), 3);
+    assert_near(number_at(value, "user", 0), 0.01, 1e-12);
+}
+
+TEST(bpftraces_own_bins_have_open_ends_and_multiples) {
+    g_autoptr(Value) value = read_file("bpftrace-hist.txt", "histogram");
+    assert_int_equal(table_rows(value->table), 6);
+    assert_true(number_at(value, "low", 0) == -INFINITY);
+    assert_near(number_at(value, "high", 5), 4096, 0);
+    assert_near(number_at(value, "count", 5), 10, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vmstats_first_line_is_no_sample),
@@ -119,6 +143,9 @@ int main(void) {
         cmocka_unit_test(dates_and_decimals_are_read_in_each_locales_spelling),
         cmocka_unit_test(bpftraces_maps_keep_their_own_bins_and_units),
         cmocka_unit_test(bccs_bins_include_their_upper_bound),
+        cmocka_unit_test(an_offset_in_the_file_outranks_the_option_zone),
+        cmocka_unit_test(an_hour_that_comes_twice_loses_no_sample),
+        cmocka_unit_test(bpftraces_own_bins_have_open_ends_and_multiples),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

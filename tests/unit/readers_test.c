@@ -93,6 +93,15 @@ TEST(a_report_on_standard_error_is_found) {
     assert_near(value_get_number(counts, "instructions"), 1234, 0);
 }
 
+TEST(perf_stats_clock_is_a_time_without_its_unit) {
+    static const char *const counts[] = {"1,500,250,000 task-clock", "1500.250000 task-clock (msec)"};
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        g_autofree char *text = g_strdup_printf(" Performance counter stats for 'x':\n\n  %s\n", counts[i]);
+        g_autoptr(Value) report = read_text(text, NULL);
+        assert_near(value_get_number(report, "task_clock"), 1.50025, 1e-12);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(time_is_found_below_other_output),
@@ -103,6 +112,7 @@ int main(void) {
         cmocka_unit_test(perf_stat_weighs_kinds_of_core_in_any_locale),
         cmocka_unit_test(hyperfine_keeps_its_raw_runs),
         cmocka_unit_test(a_report_on_standard_error_is_found),
+        cmocka_unit_test(perf_stats_clock_is_a_time_without_its_unit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -149,6 +149,12 @@ TEST(tables_and_code_are_not_stacks) {
                    "the formats are");
 }
 
+TEST(bpftrace_loses_no_entry_without_a_stack) {
+    g_autoptr(Value) real = read_file("bpftrace.txt", "bpftrace");
+    assert_new_string(folded(real), "prog;heavy 30000\nprog;light 10000\n");
+    assert_folds("@[]: 1\n@[\n\te2345 0xe2345 (/bin/prog)\n]: 2\n", NULL, "[prog] 2\n[unknown] 1\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_survive_whole_and_the_last_sample_counts),
@@ -160,6 +166,7 @@ int main(void) {
         cmocka_unit_test(bpftrace_gives_a_profile_a_map),
         cmocka_unit_test(bcc_gives_time_when_its_banner_does),
         cmocka_unit_test(tables_and_code_are_not_stacks),
+        cmocka_unit_test(bpftrace_loses_no_entry_without_a_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
