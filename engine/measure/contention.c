@@ -17,8 +17,7 @@ static const double longest_wait = 10;
 static double used_s(int who) {
     struct rusage usage;
     getrusage(who, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+    return timeval_s(usage.ru_utime) + timeval_s(usage.ru_stime);
 }
 
 /* Services and the relays of links are part of the experiment, and so is what the lasting shell waited for.

@@ -213,7 +213,8 @@ const char *input_head(Input *input) {
     return source->head;
 }
 
-bool input_chunk(Input *input, Slice *chunk) {
+/* Takes as many whole lines as are at hand, with their LFs. */
+static bool input_chunk(Input *input, Slice *chunk) {
     if (!input_has_more(input))
         return false;
     *chunk = (Slice){input->next, input->end - input->next};

@@ -58,8 +58,6 @@ static inline bool input_line(Input *input, Slice *line) {
     return true;
 }
 
-/* Takes as many whole lines as are at hand, with their LFs. The caller adds to LINE as it passes each. */
-bool input_chunk(Input *input, Slice *chunk);
 /* Takes all that is left, for formats that are not made of lines. Refuses more than LIMIT_BYTES. */
 GString *input_rest(Input *input, size_t limit_bytes, GError **error);
 

@@ -103,7 +103,7 @@ static void append_shown(GString *html, Page *page, const Outcome *outcome, cons
         append_code(html, outcome, exhibit, first);
 }
 
-void mistakes_append_html(GString *html, Mistakes *mistakes) {
+static void mistakes_append_html(GString *html, Mistakes *mistakes) {
     const GPtrArray *messages = mistakes_messages(mistakes);
     for (size_t i = 0; i < messages->len; i++)
         markup_printf(html, "<p class=\"notice failed\">%s</p>\n", (char *)messages->pdata[i]);

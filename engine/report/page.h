@@ -78,7 +78,6 @@ void section_clear(void *section);
 /* block_html.c and question_html.c. */
 void block_append_html(GString *html, Page *page, const Block *block);
 void question_append_html(GString *html, Page *page, const Block *block);
-void mistakes_append_html(GString *html, Mistakes *mistakes);
 /* A section with the warnings of the blocks that have include=false, if there are any. */
 void hidden_warnings_append_html(GString *html, Page *page);
 
