@@ -176,3 +176,8 @@ GPtrArray *text_captures(const char *pattern, const char *text) {
         g_ptr_array_add(found, g_match_info_fetch(match, 1));
     return found;
 }
+
+char *text_capture(const char *pattern, const char *text) {
+    g_autoptr(GPtrArray) found = text_captures(pattern, text ?: "");
+    return found->len ? g_strdup(found->pdata[0]) : NULL;
+}

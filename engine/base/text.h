@@ -34,3 +34,5 @@ char *text_integer_before(char *end, int64_t number);
 bool text_matches(const char *pattern, const char *text);
 /* The first group of each match of such a PATTERN. */
 GPtrArray *text_captures(const char *pattern, const char *text);
+/* The first of those. NULL if there is none, or no TEXT. */
+char *text_capture(const char *pattern, const char *text);

@@ -1,5 +1,6 @@
 #include "os/machine.h"
 
+#include "base/text.h"
 #include "os/file.h"
 
 #include <errno.h>
@@ -12,13 +13,6 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-/* What the group in PATTERN first matches in TEXT. */
-static char *first_match(const char *text, const char *pattern) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return text && g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-}
-
 int machine_cpus(void) {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
@@ -28,18 +22,18 @@ int machine_cpus(void) {
 Machine machine_describe(void) {
     g_autofree char *processors = file_read_kernel("/proc/cpuinfo");
     g_autofree char *huge_pages = file_read_kernel("/sys/kernel/mm/transparent_hugepage/enabled");
-    g_autofree char *hypervisor = first_match(processors, "^flags.* (hypervisor)\\b");
+    g_autofree char *hypervisor = text_capture("^flags.* (hypervisor)\\b", processors);
     struct utsname names;
     uname(&names);
     double load = NAN;
     getloadavg(&load, 1);
-    return (Machine){.processor = first_match(processors, "^model name\\s*: (.+)"),
+    return (Machine){.processor = text_capture("^model name\\s*: (.+)", processors),
                      .architecture = g_strdup(names.machine),
                      .system = g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME),
                      .kernel = g_strconcat(names.sysname, " ", names.release, NULL),
                      .libc = g_strconcat("glibc ", gnu_get_libc_version(), NULL),
                      .governor = file_read_kernel("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor"),
-                     .huge_pages = first_match(huge_pages, "\\[(\\w+)\\]"),
+                     .huge_pages = text_capture("\\[(\\w+)\\]", huge_pages),
                      .virtual = hypervisor != NULL,
                      .memory_bytes = (double)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
                      .load_average = load,

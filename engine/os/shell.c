@@ -10,7 +10,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { PATIENCE_S = 5 };
+/* Bash takes seconds to describe a variable that holds a large file. */
+enum { ANSWER_PATIENCE_S = 60, EXIT_PATIENCE_S = 5 };
 
 struct Shell {
     char *folder;
@@ -61,7 +62,7 @@ static void stop(Shell *shell) {
 void shell_free(Shell *shell) {
     if (shell->process) {
         shutdown(shell->channel, SHUT_WR);
-        loop_wait(process_ended(shell->process), clock_after_ns(PATIENCE_S));
+        loop_wait(process_ended(shell->process), clock_after_ns(EXIT_PATIENCE_S));
     }
     stop(shell);
     g_clear_pointer(&shell->capture, capture_free);
@@ -79,14 +80,22 @@ static bool reply_is_whole(const GString *reply) {
 
 static bool receive(void *data) {
     Shell *shell = data;
-    char bytes[4096];
+    char bytes[1 << 16];
     ssize_t length = recv(shell->channel, bytes, sizeof bytes, 0);
     g_string_append_len(shell->reply, bytes, MAX(length, 0));
     shell->replied = length <= 0 || reply_is_whole(shell->reply);
     return length > 0;
 }
 
-static bool start(Shell *shell, GError **error) {
+static WaitEnd ask(Shell *shell, const char *script, int64_t deadline_ns) {
+    g_autofree char *request =
+        g_strdup_printf("%c%09zu%s", g_str_is_ascii(script) ? 'A' : 'U', strlen(script), script);
+    g_string_truncate(shell->reply, 0);
+    shell->replied = send(shell->channel, request, strlen(request), MSG_NOSIGNAL) < 0;
+    return loop_wait_either(&shell->replied, process_ended(shell->process), deadline_ns);
+}
+
+static bool spawn(Shell *shell, GError **error) {
     int ends[2];
     if (!shell->capture && !(shell->capture = capture_new(CAPTURE_TERMINAL, error)))
         return false;
@@ -104,21 +113,20 @@ static bool start(Shell *shell, GError **error) {
     command.folder = shell->folder;
     command.capture = shell->capture;
     command.channel_fd = theirs;
-    if (!(shell->process = process_new(&command, error))) {
-        stop(shell);
+    if (!(shell->process = process_new(&command, error)))
         return false;
-    }
     shell->watch = watch_new(shell->channel, receive, shell);
     process_start(shell->process);
     return true;
 }
 
-static WaitEnd ask(Shell *shell, const char *script, int64_t deadline_ns) {
-    g_autofree char *request =
-        g_strdup_printf("%c%09zu%s", g_str_is_ascii(script) ? 'A' : 'U', strlen(script), script);
-    g_string_truncate(shell->reply, 0);
-    shell->replied = send(shell->channel, request, strlen(request), MSG_NOSIGNAL) < 0;
-    return loop_wait_either(&shell->replied, process_ended(shell->process), deadline_ns);
+/* The first reply shows that bash is ready, so that its start is no part of a script's time. */
+bool shell_start(Shell *shell, GError **error) {
+    if (shell->process ||
+        (spawn(shell, error) && wait_check(ask(shell, ":", clock_after_ns(ANSWER_PATIENCE_S)), error)))
+        return true;
+    stop(shell);
+    return false;
 }
 
 static bool explain_exit(Shell *shell, const char *script, int64_t deadline_ns, ScriptEnd *end,
@@ -136,7 +144,7 @@ static bool explain_exit(Shell *shell, const char *script, int64_t deadline_ns, 
 
 bool shell_run(Shell *shell, const char *script, int64_t deadline_ns, ScriptEnd *end, GError **error) {
     *end = (ScriptEnd){.status = -1};
-    if (!shell->process && !start(shell, error))
+    if (!shell_start(shell, error))
         return false;
     end->capture = shell->capture;
     capture_reset(shell->capture);
@@ -154,7 +162,7 @@ bool shell_run(Shell *shell, const char *script, int64_t deadline_ns, ScriptEnd 
 }
 
 static void fetch_state(Shell *shell) {
-    if (ask(shell, "", clock_after_ns(PATIENCE_S)) != WAIT_DONE || !reply_is_whole(shell->reply)) {
+    if (ask(shell, "", clock_after_ns(ANSWER_PATIENCE_S)) != WAIT_DONE || !reply_is_whole(shell->reply)) {
         stop(shell);
         return;
     }
@@ -187,7 +195,7 @@ void shell_export(Shell *shell, const char *name, const char *value) {
     shell->environment = g_environ_setenv(shell->environment, name, value, TRUE);
     g_autofree char *quoted = g_shell_quote(value);
     g_autofree char *script = g_strdup_printf("builtin export %s=%s", name, quoted);
-    if (shell->process && ask(shell, script, clock_after_ns(PATIENCE_S)) != WAIT_DONE)
+    if (shell->process && ask(shell, script, clock_after_ns(ANSWER_PATIENCE_S)) != WAIT_DONE)
         stop(shell);
 }
 

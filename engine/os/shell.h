@@ -21,6 +21,8 @@ typedef struct {
     Capture *capture; /* what it printed; borrowed until the next run. NULL if bash could not start */
 } ScriptEnd;
 
+/* Starts bash ahead of need, unless it is running. */
+bool shell_start(Shell *shell, GError **error);
 /* Runs SCRIPT with errexit and pipefail, forgiving SIGPIPE. Fails unless it ends with status 0 in time. */
 bool shell_run(Shell *shell, const char *script, int64_t deadline_ns, ScriptEnd *end, GError **error);
 

@@ -24,6 +24,7 @@ typedef struct {
     Execution execution;
     Record *record;
     Mask *mask;
+    GitQuery *git;         /* NULL once it is answered */
     GPtrArray *unfinished; /* the outcomes above that executed and are not done, or may yet fail */
     GHashTable *ready;     /* from a block to its result, if it executed with one above it */
     size_t looked_at;      /* how many outcomes were considered for that list */
@@ -201,11 +202,26 @@ static Result *new_result(Run *run, const Evaluation *evaluation, const Outcome 
     return result;
 }
 
+static void note_commit(Run *run) {
+    if (run->git)
+        run->record->commit = git_answer(g_steal_pointer(&run->git), &run->record->dirty);
+}
+
+/* Git may work while subjects compile, files are read and bash starts. It must be done before the notebook's
+ * own commands, which it would disturb, and which may change the files that it is looking at. */
+static void make_way_for(Run *run, const Kind *kind) {
+    if (run->git && kind->changes_shell)
+        shell_start(run->execution.shell, NULL);
+    if (kind->changes_shell || kind->only_measures || kind->outlasts)
+        note_commit(run);
+}
+
 static Result *executed_result(const Evaluation *evaluation, const Outcome *outcome, char **why, void *data) {
     (void)why;
     Run *run = data;
     const Block *block = outcome->block;
     run->request->progress->begin(block);
+    make_way_for(run, block->kind);
     g_autofree char *remark = NULL;
     Result *result = kept_result(run, evaluation, outcome, &remark) ?: new_result(run, evaluation, outcome);
     learn_secrets(run);
@@ -250,6 +266,7 @@ static void execute_all(Run *run) {
     learn_secrets(run);
     g_autoptr(Value) params = recorded_params(run);
     g_autoptr(Evaluation) evaluation = evaluation_new(request->plan, params, executed_result, run);
+    note_commit(run);
     run->record->derived = named_values_derive(evaluation);
     /* What is released may still look at its outcome. */
     g_clear_pointer(&holdings, holdings_free);
@@ -266,17 +283,17 @@ Archive *run_notebook(const RunRequest *request, GError **error) {
             "another perfnote is measuring on this machine, and each will disturb the other");
 
     int64_t start_ns = clock_now_ns();
+    GitQuery *git = git_ask(notebook_folder);
     g_autoptr(Record) record = record_new();
     record->program_version = g_strdup(PERFNOTE_VERSION);
     record->started_s = clock_date_s();
     record->machine = setup_machine_facts();
-    record->commit = git_commit(notebook_folder, &record->dirty);
     g_autoptr(Mask) mask = mask_new();
     g_autoptr(GPtrArray) unfinished = g_ptr_array_new();
     g_autoptr(GHashTable) ready = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)result_unref);
     Execution execution = {request->plan, work_folder, notebook_folder,
                            .advance = request->progress->advance};
-    execute_all(&(Run){request, execution, record, mask, .unfinished = unfinished, .ready = ready});
+    execute_all(&(Run){request, execution, record, mask, git, .unfinished = unfinished, .ready = ready});
     record->duration_s = clock_since_s(start_ns);
     return record_to_archive(record, mask);
 }

@@ -31,6 +31,12 @@ test("a committed record gives the same page elsewhere, without out/ or the raw 
   assert.match(here.pageText(), new RegExp(`${head(here)}-dirty`));
 });
 
+test("the commit is that of the run's start, whatever its first block changes", () => {
+  const box = new Sandbox({ "nb.md": block("sh", 'echo Changed. >>"$NOTEBOOK_DIR/nb.md"') });
+  box.expect(`git init -q && ${commit} && perfnote run nb.md`);
+  assert.match(box.pageText(), new RegExp(`Commit${head(box)}\\s`));
+});
+
 test("--record replaces only a record, and that one stays in the store", () => {
   const box = new Sandbox({ "nb.md": block("sh", "echo hello"), "notes/mine.txt": "mine" });
   for (const path of ["notes", "nb.md", "."]) box.expect(`perfnote run nb.md --record ${path}`, 2);
