@@ -1,5 +1,5 @@
 /* $maths$, as MathML from KaTeX. Its command takes one formula and is slow to start, so its library is run
- * once for all of them. */
+ * once for very many. */
 #include "base/text.h"
 #include "model/value_json.h"
 #include "os/clock.h"
@@ -10,12 +10,15 @@
 
 #include <unistd.h>
 
-enum { TYPESET_TIMEOUT_S = 60 };
+/* A batch must fit a command line, and what is made of it a capture. */
+enum { TYPESET_TIMEOUT_S = 60, BATCH_BYTES = 120 << 10 };
 
 static const char script[] =
     "const [library, ...formulas] = process.argv.slice(1);"
-    "console.log(JSON.stringify(formulas.map((formula) => require(library).renderToString(formula.slice(2),"
-    "{output: 'mathml', displayMode: formula[1] == '$', throwOnError: false, strict: false}))));";
+    "console.log(JSON.stringify(formulas.map((formula) => { try {"
+    "return require(library).renderToString(formula.slice(2),"
+    "{output: 'mathml', displayMode: formula[1] == '$', throwOnError: false, strict: false});"
+    "} catch { return null; } })));";
 
 /* The formula after two characters that tell its style. */
 static char *source_of(const Part *part) {
@@ -32,7 +35,7 @@ static void add_uncached(GPtrArray *sources, Cache *cache, const Prose *prose) {
     }
 }
 
-static json_t *typeset(const GPtrArray *sources) {
+static json_t *typeset(char *const *sources, size_t count) {
     g_autofree char *command = g_find_program_in_path("katex");
     g_autofree char *real = command ? path_real(command) : NULL;
     g_autoptr(Capture) capture = real ? capture_new(CAPTURE_PIPE, NULL) : NULL;
@@ -41,8 +44,8 @@ static json_t *typeset(const GPtrArray *sources) {
     g_autofree char *library = g_path_get_dirname(real);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, "node", "-e", script, library, NULL);
-    for (size_t i = 0; i < sources->len; i++)
-        g_strv_builder_add(words, sources->pdata[i]);
+    for (size_t i = 0; i < count; i++)
+        g_strv_builder_add(words, sources[i]);
     g_auto(GStrv) argv = g_strv_builder_end(words);
     bool ran = process_run(&(Command){(const char **)argv, .folder = "/", .capture = capture},
                            clock_after_ns(TYPESET_TIMEOUT_S), NULL);
@@ -50,11 +53,22 @@ static json_t *typeset(const GPtrArray *sources) {
     return output ? json_loads(output->str, 0, NULL) : NULL;
 }
 
+/* Where the batch that begins at FIRST ends. */
+static size_t batch_end(const GPtrArray *sources, size_t first) {
+    size_t end = first + 1, bytes = strlen(sources->pdata[first]);
+    while (end < sources->len && (bytes += strlen(sources->pdata[end])) < BATCH_BYTES)
+        end++;
+    return end;
+}
+
 void maths_typeset(Cache *cache, const GPtrArray *sources) {
-    g_autoptr(json_t) formulas = sources->len ? typeset(sources) : NULL;
-    for (size_t i = 0; i < sources->len; i++)
-        if (json_is_string(json_array_get(formulas, i)))
-            cache_put(cache, sources->pdata[i], json_string_value(json_array_get(formulas, i)));
+    for (size_t first = 0, end; first < sources->len; first = end) {
+        end = batch_end(sources, first);
+        g_autoptr(json_t) formulas = typeset((char **)sources->pdata + first, end - first);
+        for (size_t i = first; i < end; i++)
+            if (json_is_string(json_array_get(formulas, i - first)))
+                cache_put(cache, sources->pdata[i], json_string_value(json_array_get(formulas, i - first)));
+    }
 }
 
 void maths_prepare(Page *page) {

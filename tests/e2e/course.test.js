@@ -96,8 +96,9 @@ test("a class is verified and marked, and a bad file costs one row", () => {
   assert.match(altered.flags, /^altered/);
   assert.match(corrupt.flags, /^not marked/);
   assert.match(box.read("marks/index.html"), /Question 3<\/h2>.*secret-why.*Ada.*It takes <span[^>]*>25/s);
+  assert.match(box.read("marks/feedback/007.html"), /Why is <(span|math|code)[^]*T_1 \/ T_2/);
   for (const page of readdirSync(box.path("marks/feedback")))
-    assert.doesNotMatch(box.read(`marks/feedback/${page}`), /secret|Key:/);
+    assert.doesNotMatch(box.read(`marks/feedback/${page}`), /secret|Key:|<!--maths/);
   box.expect(`${grade} --solutions`, 1);
   assert.match(box.read("marks/feedback/s2.html"), /secret-ratio: <span[^>]*>1\.25/);
 });
