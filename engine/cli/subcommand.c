@@ -78,6 +78,9 @@ static bool parse(const Subcommand *subcommand, char ***argv, GError **error) {
         return false;
     drop_separator(*argv);
     int count = (int)g_strv_length(*argv) - 1;
+    if (count > subcommand->most && subcommand->most > subcommand->fewest + 1)
+        return fail(error, "%s takes at most %d arguments, and has %d", subcommand->name, subcommand->most,
+                    count);
     if (count > subcommand->most)
         return fail(error, "\"%s\" is one argument too many", (*argv)[subcommand->most + 1]);
     return count >= subcommand->fewest || fail(error, "%s needs %s", subcommand->name, subcommand->operands);

@@ -3,8 +3,8 @@
 
 #include "model/record.h"
 
-/* Records are called A, B, C and so on. */
-enum { MOST_COMPARED = 26 };
+/* Records are called A, B, C and so on, and each is a series of a chart, which can tell so many apart. */
+enum { MOST_COMPARED = 24 };
 
 /* The Markdown of a notebook that sets RECORDS, from record_read_whole, beside the first of them. NAMES says
  * where each came from. PARAMS gains the tables and profiles that it cites, so that no text of a record ever
