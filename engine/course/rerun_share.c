@@ -4,9 +4,8 @@
 #include "course/rerun_share.h"
 
 #include "blocks/body_lines.h"
+#include "blocks/claim.h"
 #include "blocks/solutions.h"
-
-extern const Kind kind_check, kind_expect;
 
 static bool rests_on(const Block *block, const Outcome *above) {
     for (size_t i = 0; above->lines && i < above->lines->len; i++) {

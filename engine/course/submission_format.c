@@ -88,7 +88,8 @@ bool submission_write(const Submission *submission, const char *path, GError **e
     append_entry(text, "drawings", "made.json", submission->drawings);
     g_string_append(text, CLOSING "\n");
     if (text->len > SUBMISSION_MOST_BYTES)
-        return fail(error, "it would be larger than %d MiB", SUBMISSION_MOST_BYTES >> 20);
+        return fail(error, "the submission would be larger than %d MiB; name fewer files, or smaller ones",
+                    SUBMISSION_MOST_BYTES >> 20);
     return file_replace(path, text->str, text->len, error);
 }
 
