@@ -2,6 +2,7 @@
 
 #include "model/table.h"
 #include "os/path.h"
+#include "readers/sheet.h"
 
 #include <math.h>
 
@@ -127,10 +128,24 @@ static Value *as_rows(const Value *value, const char *name, GError **error) {
     return value_table(table);
 }
 
+/* Every row has a cell under every name, so files with unlike columns could make a table far larger than they
+ * are. NAMES and *ROWS are those of the tables before MORE. */
+static bool check_size(GHashTable *names, size_t *rows, const Table *more, GError **error) {
+    for (size_t i = 0; i < table_width(more); i++)
+        g_hash_table_add(names, (char *)table_name(more, i));
+    *rows += table_rows(more);
+    size_t width = g_hash_table_size(names);
+    return (width <= SHEET_MOST_COLUMNS && width * *rows <= READER_MOST_CELLS) ||
+           fail(error,
+                "its files together have more than %d columns or %d million cells; read fewer at a time",
+                SHEET_MOST_COLUMNS, READER_MOST_CELLS / 1000000);
+}
+
 static Value *read_several(const DataFiles *files, const Reader *reader, const Value *options, Value *about,
                            GError **error) {
     g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func((GDestroyNotify)value_unref);
-    for (size_t i = 0; i < files->all->len; i++) {
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0, count = 0; i < files->all->len; i++) {
         g_autoptr(Input) input = open_file(&g_array_index(files->all, File, i), options, error);
         if (!input)
             return NULL;
@@ -144,6 +159,8 @@ static Value *read_several(const DataFiles *files, const Reader *reader, const V
             return NULL;
         g_ptr_array_add(tables, rows);
         merge_about(about, more);
+        if (!check_size(names, &count, rows->table, error))
+            return NULL;
     }
     if (!tables->len) {
         fail(error, "all of its files are empty");
