@@ -1,12 +1,11 @@
 #include "offers.h"
 
 #include "json.h"
+#include "loopback.h"
 
-#include <netinet/in.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -39,16 +38,14 @@ static int configured_port(void) {
 
 /* The whole reply, or NULL if it is late. */
 __attribute__((noinline)) static char *fetch_rules(int port) {
-    struct sockaddr_in address = {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {0}};
-    int server = socket(AF_INET, SOCK_STREAM, 0);
+    int server = loopback_connect(port);
     if (server < 0)
         return NULL;
     setsockopt(server, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_usec = PATIENCE_US},
                sizeof(struct timeval));
     char *reply = malloc(HEADER_BYTES + rules_bytes + 1);
     ssize_t length = 0;
-    if (reply && connect(server, (struct sockaddr *)&address, sizeof address) == 0 &&
-        dprintf(server, "GET /rules HTTP/1.0\r\nUser-Agent: offers\r\n\r\n") > 0)
+    if (reply && dprintf(server, "GET /rules HTTP/1.0\r\nUser-Agent: offers\r\n\r\n") > 0)
         length = recv(server, reply, HEADER_BYTES + rules_bytes, MSG_WAITALL);
     close(server);
     if (length > (ssize_t)rules_bytes) {

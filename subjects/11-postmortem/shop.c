@@ -1,19 +1,17 @@
 /* shop WORKERS RULES: serves pages and /rules on loopback at $PORT, and prints its CPU use as CSV.
  * A worker takes one request at a time. The others wait in the listening socket's queue. */
+#include "loopback.h"
 #include "offers.h"
 
 #include <err.h>
-#include <netinet/in.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { BACKLOG = 1024, REPORT_EVERY_US = 250000 };
+enum { REPORT_EVERY_US = 250000 };
 
 static void reply(int client, const char *body) {
     dprintf(client, "HTTP/1.0 200 OK\r\nContent-Length: %zu\r\n\r\n%s", strlen(body), body);
@@ -42,12 +40,6 @@ static void *work(void *listener) {
     return NULL;
 }
 
-static double seconds_on(clockid_t clock) {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static void report_forever(void) {
     puts("time,cpu");
     for (;;) {
@@ -60,16 +52,11 @@ static void report_forever(void) {
 }
 
 int main(int argc, char **argv) {
-    const char *port = getenv("PORT");
-    if (argc != 3 || !port)
+    if (argc != 3)
         errx(2, "usage: PORT=8080 shop WORKERS RULES");
     signal(SIGPIPE, SIG_IGN);
     offers_init((int)strtol(argv[2], NULL, 10));
-    struct sockaddr_in address = {AF_INET, htons(strtol(port, NULL, 10)), {htonl(INADDR_LOOPBACK)}, {0}};
-    int listener = socket(AF_INET, SOCK_STREAM, 0);
-    if (listener < 0 || bind(listener, (struct sockaddr *)&address, sizeof address) != 0 ||
-        listen(listener, BACKLOG) != 0)
-        err(1, "port %s", port);
+    int listener = loopback_listen();
     for (long i = strtol(argv[1], NULL, 10); i > 0; i--) {
         pthread_t worker;
         if (pthread_create(&worker, NULL, work, &listener) != 0)

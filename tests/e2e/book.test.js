@@ -16,7 +16,7 @@ const small = {
   "06-method.md": "-P seconds=0.2 -P glance=0.02 -P mebibytes=15 -P runs=2",
   "08-caches-and-branches.md": "-P size=200 -P model_size=136 -P steps=50000 -P largest=32768 -P power=128 -P visits=1048576 -P runs=1",
   "09-flame-graphs.md": "-P invoices=21 -P runs=1",
-  "11-postmortem.md": "-P phase=1s -P replay=0.3s",
+  "11-postmortem.md": "-P phase=1s -P replay=0.3s -P parses=5",
   "12-toolbox.md": "-P seconds=1 -P files=500",
   "10-tracing-and-io.md": "-P lines=500 -P writes=50 -P mebibytes=2 -P seconds=0.3 -P runs=2",
 };
