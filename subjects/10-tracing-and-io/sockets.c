@@ -1,5 +1,4 @@
-/* sockets COMMAND...: makes 60 connections to itself, leaves them in different states, and becomes COMMAND.
- */
+/* sockets COMMAND...: leaves 60 connections to itself in different states, and becomes COMMAND. */
 #include <arpa/inet.h>
 #include <err.h>
 #include <stdbool.h>
@@ -29,9 +28,9 @@ int main(int argc, char **argv) {
     if (listener < 0 || bind(listener, (struct sockaddr *)&address, sizeof address) != 0 ||
         listen(listener, 1) != 0)
         err(1, "listen");
+    /* Both ends close 30, the client alone 20, and neither the last 10. */
     for (int i = 0; i < 60; i++)
-        converse(listener, i < 30,
-                 i < 50); /* Both ends close 30, the client alone 20, and neither the last 10. */
+        converse(listener, i < 30, i < 50);
     execvp(argv[1], argv + 1);
     err(1, "%s", argv[1]);
 }

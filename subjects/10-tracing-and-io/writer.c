@@ -1,5 +1,4 @@
-/* writer buffered|direct|synced|grouped COUNT: writes COUNT blocks to the file "journal", wrapping round at 4
- * MiB. */
+/* writer buffered|direct|synced|grouped COUNT: writes COUNT blocks to the first 4 MiB of "journal". */
 #include <err.h>
 #include <fcntl.h>
 #include <stdalign.h>
