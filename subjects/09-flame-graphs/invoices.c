@@ -25,7 +25,7 @@ static void require(int truth, const char *what) {
 }
 
 /* Stands for arithmetic: Marsaglia's xorshift, in which each round needs the one before. */
-__attribute__((always_inline)) static inline uint64_t churn(uint64_t state, int rounds) {
+__attribute__((always_inline)) static inline uint64_t scramble(uint64_t state, int rounds) {
     for (int i = 0; i < rounds; i++) {
         state ^= state << 13;
         state ^= state >> 7;
@@ -51,12 +51,12 @@ STEP uint64_t fetch_price(int link, uint64_t item) {
 }
 
 STEP uint64_t compute_tax(uint64_t price) {
-    return churn(price, TAX_ROUNDS) % 100;
+    return scramble(price, TAX_ROUNDS) % 100;
 }
 
 STEP void validate(uint64_t total) {
     for (int i = 0; i < CHECKS; i++)
-        require(churn(total + i, CHECK_ROUNDS) != 0, "validating");
+        require(scramble(total + i, CHECK_ROUNDS) != 0, "validating");
 }
 
 /* Makes a new, longer copy of the page for each line. */
