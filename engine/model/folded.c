@@ -9,7 +9,7 @@ enum { BATCH_BYTES = 64 << 10, LOOK_AHEAD = 32 };
 
 /* Side by side in TEXTS, and each after a semicolon. */
 static Frame *printable_frames(const Profile *profile, GStringChunk *texts) {
-    Frame *frames = g_new0(Frame, profile->frame_count + 1);
+    Frame *frames = g_new(Frame, profile->frame_count);
     for (uint32_t i = 0; i < profile->frame_count; i++) {
         g_autofree char *name = text_clean(profile->frames[i].name, profile->frames[i].length);
         g_autofree char *text = g_strconcat(";", g_strdelimit(g_strdelimit(name, ";", ':'), "\n", ' '), NULL);
