@@ -8,9 +8,14 @@
 
 #include <glib.h>
 
+/* Of names that a notebook can both define and misspell by the thousand, offer only so many. */
+enum { SUGGESTER_ENOUGH = 1000 };
+
 typedef struct {
     const char *typed;
-    char *nearest; /* NULL while nothing offered is plausible */
+    size_t typed_length;
+    guint64 positions[256]; /* for each byte, a bit wherever TYPED has it in either case */
+    char *nearest;          /* NULL while nothing offered is plausible */
     size_t distance;
     size_t offered;
     GString *choices;

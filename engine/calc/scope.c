@@ -33,14 +33,22 @@ const Value *scope_get(const Scope *scope, const char *name) {
     return value;
 }
 
+/* The names that sort nearest to the one that was typed. */
+static void offer_neighbours(GTree *values, Suggester *names) {
+    GTreeNode *node = g_tree_lower_bound(values, names->typed) ?: g_tree_node_last(values);
+    for (int i = 0; node && i < SUGGESTER_ENOUGH / 2 && g_tree_node_previous(node); i++)
+        node = g_tree_node_previous(node);
+    for (int i = 0; node && i < SUGGESTER_ENOUGH; i++, node = g_tree_node_next(node))
+        suggester_offer(names, g_tree_node_key(node));
+}
+
 const Value *scope_find(const Scope *scope, const char *name, GError **error) {
     const Value *value = scope_get(scope, name);
     if (value || !error)
         return value;
     g_auto(Suggester) names = suggester_for(name);
     for (; scope; scope = scope->parent)
-        for (GTreeNode *node = g_tree_node_first(scope->values); node; node = g_tree_node_next(node))
-            suggester_offer(&names, g_tree_node_key(node));
+        offer_neighbours(scope->values, &names);
     Unit unit;
     double factor;
     if (unit_parse(name, &unit, &factor, NULL))
