@@ -180,6 +180,10 @@ static Value *negate_cell(G_GNUC_UNUSED const void *context, const Value *const 
     return formula_apply((Formula){.compute = negate}, operands, 1, known ? &unit : NULL);
 }
 
+static double negate_number(G_GNUC_UNUSED const void *context, double *x) {
+    return negate(x, 1);
+}
+
 Value *arithmetic_negate(const Value *value, GError **error) {
-    return operand_broadcast(negate_cell, NULL, &value, 1, error);
+    return packed_broadcast(negate_cell, NULL, negate_number, &value, 1, error);
 }

@@ -31,9 +31,12 @@ const Function *function_at(size_t index) {
 }
 
 const Function *function_find(const char *name, GError **error) {
-    for (size_t i = 0; function_at(i); i++)
-        if (g_str_equal(function_at(i)->name, name))
-            return function_at(i);
+    for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
+        for (const Function *function = families[i]; function->name; function++)
+            if (*function->name == *name && g_str_equal(function->name, name))
+                return function;
+    if (!error)
+        return NULL;
     g_auto(Suggester) names = suggester_for(name);
     for (size_t i = 0; function_at(i); i++)
         suggester_offer(&names, function_at(i)->name);
@@ -53,12 +56,14 @@ static size_t parameter_count(const Function *function) {
     return count;
 }
 
-static char *signature(const Function *function) {
-    GString *text = g_string_new(function->name);
+/* Fails at PLACE with the function's signature, and then COMPLAINT, which it takes. */
+static bool refuse_call(const Function *function, Place place, char *complaint, GError **error) {
+    g_autofree char *owned = complaint;
+    g_autoptr(GString) usage = g_string_new(function->name);
     for (const Parameter *parameter = function->parameters; parameter->name; parameter++)
-        g_string_append_printf(text, "%s%s%s", parameter == function->parameters ? "(" : ", ",
+        g_string_append_printf(usage, "%s%s%s", parameter == function->parameters ? "(" : ", ",
                                parameter->name, parameter->optional ? "=" : "");
-    return g_string_free(g_string_append(text, function->variadic ? ", ...)" : ")"), FALSE);
+    return fail_at(error, place, "%s%s) %s", usage->str, function->variadic ? ", ..." : "", owned);
 }
 
 static bool bind_by_name(const Function *function, const Expression *argument, GPtrArray *bound,
@@ -81,7 +86,6 @@ static bool bind_by_name(const Function *function, const Expression *argument, G
 
 static bool bind_arguments(const Function *function, const Expression *node, GPtrArray *bound,
                            GError **error) {
-    g_autofree char *usage = signature(function);
     size_t count = parameter_count(function);
     for (size_t i = 0; i < node->parts->len; i++) {
         const Expression *argument = syntax_part(node, i);
@@ -89,20 +93,22 @@ static bool bind_arguments(const Function *function, const Expression *node, GPt
             if (!bind_by_name(function, argument, bound, error))
                 return false;
         } else if (i > 0 && syntax_part(node, i - 1)->label) {
-            return fail_at(error, argument->place,
-                           "this argument follows a named one, so it needs a name: %s", usage);
+            return refuse_call(function, argument->place,
+                               g_strdup("needs a name for this argument, as it follows a named one"), error);
         } else if (i < count) {
             bound->pdata[i] = (void *)argument;
         } else if (function->variadic) {
             g_ptr_array_add(bound, (void *)argument);
         } else {
-            return fail_at(error, argument->place, "%s takes only %zu argument%s", usage, count,
-                           text_plural(count));
+            return refuse_call(function, argument->place,
+                               g_strdup_printf("takes only %zu argument%s", count, text_plural(count)),
+                               error);
         }
     }
     for (size_t i = 0; i < count; i++)
         if (!bound->pdata[i] && !function->parameters[i].optional)
-            return fail_at(error, node->place, "%s needs \"%s\"", usage, function->parameters[i].name);
+            return refuse_call(function, node->place,
+                               g_strdup_printf("needs \"%s\"", function->parameters[i].name), error);
     return true;
 }
 
@@ -147,6 +153,18 @@ static Value *check_and_call(const void *context, const Value *const *arguments,
                           error);
 }
 
+static size_t given_count(const Binding *binding) {
+    size_t count = binding->bound->len;
+    while (count && !binding->bound->pdata[count - 1])
+        count--;
+    return count;
+}
+
+static double compute_packed(const void *context, double *x) {
+    const Binding *binding = context;
+    return binding->function->packed(x, given_count(binding));
+}
+
 static Value *evaluate_and_call(const Binding *binding, GError **error) {
     const Function *function = binding->function;
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func((GDestroyNotify)value_unref);
@@ -160,7 +178,8 @@ static Value *evaluate_and_call(const Binding *binding, GError **error) {
     }
     const Value *const *arguments = (const Value *const *)values->pdata;
     if (function->packed)
-        return packed_broadcast(check_and_call, binding, function->packed, arguments, values->len, error);
+        return packed_broadcast(check_and_call, binding, compute_packed, arguments, given_count(binding),
+                                error);
     return function->elementwise ? operand_broadcast(check_and_call, binding, arguments, values->len, error)
                                  : check_and_call(binding, arguments, error);
 }

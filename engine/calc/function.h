@@ -46,8 +46,8 @@ struct Function {
     const char *formulas[3];
     /* A function with an example evaluates its own arguments, from the call's node (calc/query.h). */
     const char *example;
-    /* Of an elementwise function whose arguments are all required: its result for exact numbers. */
-    double (*packed)(const void *unused, double *x);
+    /* Of an elementwise function whose optional arguments come last: its result for exact numbers. */
+    double (*packed)(double *x, size_t count);
 };
 
 extern const Function law_functions[], stack_functions[], summary_functions[], number_functions[],

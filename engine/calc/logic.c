@@ -71,3 +71,25 @@ Value *logic_all(const Value *value, GError **error) {
 Value *logic_any(const Value *value, GError **error) {
     return join_items(VERDICT_HOLDS, value, error);
 }
+
+bool logic_holding(const Column *claims, Holding *holding, GError **error) {
+    *holding = (Holding){.rows = g_new(guint32, claims->length + 1)};
+    for (size_t row = 0, unjudged = 0; row < claims->length && !holding->unjudged; row++) {
+        g_autoptr(Value) unpacked = claims->cells ? NULL : column_get(claims, row);
+        const Value *claim = claims->cells ? claims->cells->pdata[row] : unpacked;
+        if (claim->type == VALUE_TRUTH) {
+            holding->rows[holding->count] = row;
+            holding->count += claim->truth.verdict == VERDICT_HOLDS;
+        } else if (!logic_require_truth(claim, error)) {
+            return false;
+        } else if (claim->unavailable.cause == CAUSE_PENDING || ++unjudged == claims->length) {
+            holding->unjudged = value_ref(claim);
+        }
+    }
+    return true;
+}
+
+void holding_clear(Holding *holding) {
+    g_free(holding->rows);
+    value_unref(holding->unjudged);
+}

@@ -19,6 +19,10 @@ static Value *call_abs(const Call *call, G_GNUC_UNUSED GError **error) {
     return apply_keeping_unit((Formula){.compute = magnitude}, call->arguments, 1);
 }
 
+static double square_root(double *x, G_GNUC_UNUSED size_t count) {
+    return sqrt(x[0]);
+}
+
 static Value *call_sqrt(const Call *call, GError **error) {
     g_autoptr(Value) half = value_number(0.5, UNIT_NONE);
     return arithmetic_apply('^', call->arguments[0], half, error);
@@ -44,12 +48,8 @@ static Value *call_round(const Call *call, GError **error) {
 }
 
 /* 0.3 / 0.1 is a hair under 3, and belongs in the third bucket all the same. */
-static double bucket_start(G_GNUC_UNUSED const void *unused, double *x) {
+static double bucket_start(double *x, G_GNUC_UNUSED size_t count) {
     return x[1] > 0 ? floor(x[0] / x[1] + 1e-9) * x[1] : NAN;
-}
-
-static double bucket_formula(double *x, G_GNUC_UNUSED size_t count) {
-    return bucket_start(NULL, x);
 }
 
 static Value *call_bucket(const Call *call, GError **error) {
@@ -68,10 +68,10 @@ static Value *call_bucket(const Call *call, GError **error) {
         return NULL;
     }
     if (!is_instant)
-        return apply_keeping_unit((Formula){.compute = bucket_formula}, call->arguments, 2);
+        return apply_keeping_unit((Formula){.compute = bucket_start}, call->arguments, 2);
     return width->type == VALUE_UNAVAILABLE
                ? unavailable_like(width, NULL)
-               : value_instant(bucket_start(NULL, (double[]){x->instant_s, width->quantity.number}));
+               : value_instant(bucket_start((double[]){x->instant_s, width->quantity.number}, 2));
 }
 
 static double logarithm(double *x, size_t count) {
@@ -101,8 +101,18 @@ static Value *call_percent(const Call *call, G_GNUC_UNUSED GError **error) {
 }
 
 const Function number_functions[] = {
-    {"abs", {{"x", .takes = TAKES_QUANTITY}}, "x without its sign", call_abs, .elementwise = true},
-    {"sqrt", {{"x", .takes = TAKES_QUANTITY}}, "the square root", call_sqrt, .elementwise = true},
+    {"abs",
+     {{"x", .takes = TAKES_QUANTITY}},
+     "x without its sign",
+     call_abs,
+     .elementwise = true,
+     .packed = magnitude},
+    {"sqrt",
+     {{"x", .takes = TAKES_QUANTITY}},
+     "the square root",
+     call_sqrt,
+     .elementwise = true,
+     .packed = square_root},
     {"round",
      {{"x", .takes = TAKES_QUANTITY}, {"to", TAKES_QUANTITY, true}},
      "the nearest whole number, or multiple of a step",
@@ -118,12 +128,19 @@ const Function number_functions[] = {
      {{"x", .takes = TAKES_PLAIN}, {"base", TAKES_PLAIN, true}},
      "the logarithm, natural unless a base is given",
      call_log,
-     .elementwise = true},
-    {"exp", {{"x", .takes = TAKES_PLAIN}}, "e to the power x", call_exp, .elementwise = true},
+     .elementwise = true,
+     .packed = logarithm},
+    {"exp",
+     {{"x", .takes = TAKES_PLAIN}},
+     "e to the power x",
+     call_exp,
+     .elementwise = true,
+     .packed = exponential},
     {"percent",
      {{"x", .takes = TAKES_PLAIN}},
      "the same number, shown as a percentage",
      call_percent,
-     .elementwise = true},
+     .elementwise = true,
+     .packed = identity},
     {0},
 };

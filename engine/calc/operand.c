@@ -75,40 +75,48 @@ Value *operand_apply_to_row(CellOperation *operation, const void *context, const
 }
 
 Column *operand_repeat(Value *cell, size_t count) {
-    G_GNUC_UNUSED g_autoptr(Value) owned = cell;
     Unit unit;
     bool has_unit = operand_unit(cell, &unit);
     Column *column = column_new(has_unit ? COLUMN_NUMBERS : COLUMN_CELLS, unit);
-    while (column->length < count)
-        column_add(column, value_ref(cell));
+    column_add_copies(column, cell, count);
     return column;
 }
 
-void operand_add_gap(Column **column, Value *cell) {
+void operand_add_gaps(Column **column, Value *cell, size_t count) {
     Unit unit;
-    if ((*column)->length == 0 && operand_unit(cell, &unit)) {
+    if (count && (*column)->length == 0 && operand_unit(cell, &unit)) {
         column_unref(*column);
         *column = column_new(COLUMN_NUMBERS, unit);
     }
     if ((*column)->numbers) {
-        column_add_number(*column, NAN);
+        column_add_gaps(*column, count);
         value_unref(cell);
     } else {
-        column_add(*column, cell);
+        column_add_copies(*column, cell, count);
     }
 }
 
+typedef struct {
+    uint64_t cells[MOST_OPERANDS];
+    Value *result;
+} MemoSlot;
+
 /* The results for recent rows. Long columns repeat their cells: a few statuses, paths or truths. */
 typedef struct {
-    struct {
-        uint64_t cells[MOST_OPERANDS];
-        Value *result;
-    } slots[MEMO_SLOTS];
+    MemoSlot *slots;
+    guint32 count;
 } Memo;
 
+/* With room for each word of a list of texts. */
+static Memo memo_for(const Column *list) {
+    guint32 count = MIN(list->length, MAX(MEMO_SLOTS, list->words ? list->words->len : 0));
+    return (Memo){g_new0(MemoSlot, count), count};
+}
+
 static void memo_clear(Memo *memo) {
-    for (size_t i = 0; i < MEMO_SLOTS; i++)
+    for (size_t i = 0; i < memo->count; i++)
         value_unref(memo->slots[i].result);
+    g_free(memo->slots);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Memo, memo_clear)
 
@@ -129,10 +137,10 @@ static Value **memo_find(Memo *memo, const Value *const *operands, size_t count,
     for (size_t i = 0; i < count; i++) {
         if (is_spread(operands[i])) {
             cells[i] = cell_identity(operands[i]->list, row);
-            hash = random_seed_mix(hash, cells[i]);
+            hash = operands[i]->list->codes ? 31 * hash + cells[i] : random_seed_mix(hash, cells[i]);
         }
     }
-    size_t slot = hash % MEMO_SLOTS;
+    size_t slot = (guint32)hash % memo->count;
     if (memcmp(memo->slots[slot].cells, cells, sizeof cells) != 0) {
         memcpy(memo->slots[slot].cells, cells, sizeof cells);
         g_clear_pointer(&memo->slots[slot].result, value_unref);
@@ -156,7 +164,7 @@ Value *operand_broadcast(CellOperation *operation, const void *context, const Va
     if (!model)
         return operand_apply_to_row(operation, context, operands, count, 0, error);
     g_autoptr(Column) results = column_new(COLUMN_CELLS, UNIT_NONE);
-    g_auto(Memo) memo = {0};
+    g_auto(Memo) memo = memo_for(model);
     for (size_t row = 0; row < model->length; row++) {
         Value **known = memo_find(&memo, operands, count, row);
         if (!*known)
@@ -166,7 +174,7 @@ Value *operand_broadcast(CellOperation *operation, const void *context, const Va
         Value *cell = value_ref(*known);
         if (cell->type == VALUE_UNAVAILABLE && cell->unavailable.cause == CAUSE_UNMEASURED &&
             has_gap(operands, count, row))
-            operand_add_gap(&results, cell);
+            operand_add_gaps(&results, cell, 1);
         else
             column_add(results, cell);
     }

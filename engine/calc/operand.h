@@ -24,8 +24,8 @@ Value *unavailable_pending(const Unit *unit);
 
 /* A column of COUNT such cells, which has CELL's unit even if it is empty. Takes CELL. */
 Column *operand_repeat(Value *cell, size_t count);
-/* Adds a gap where the column can be packed, and otherwise CELL, which is unavailable. Takes CELL. */
-void operand_add_gap(Column **column, Value *cell);
+/* Adds COUNT gaps, or CELL, which is unavailable, where the column cannot be packed. Takes CELL. */
+void operand_add_gaps(Column **column, Value *cell, size_t count);
 
 enum { MOST_OPERANDS = 4 };
 

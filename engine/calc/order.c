@@ -2,6 +2,7 @@
 #include "calc/order.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
@@ -24,7 +25,7 @@ static void code_texts(guint64 *codes, const Column *texts, bool alphabetical) {
     g_autofree guint32 *sorted = order_identity(count);
     g_autofree guint32 *ranks = g_new(guint32, count + 1);
     if (alphabetical)
-        g_qsort_with_data(sorted, count, sizeof *sorted, by_word, texts->words->pdata);
+        qsort_r(sorted, count, sizeof *sorted, by_word, texts->words->pdata);
     for (size_t i = 0; i < count; i++)
         ranks[sorted[i]] = i;
     /* From 1, so that no code turns over into a gap's. */
@@ -58,25 +59,40 @@ static guint64 *codes_of(const Column *key, Direction direction) {
     return codes;
 }
 
-static void sort_by_digit(guint32 *rows, guint32 *spare, const guint64 *codes, size_t count, int shift) {
+/* A row travels with its code, since looking that up would miss the cache in every pass. */
+typedef struct __attribute__((packed)) {
+    guint64 code;
+    guint32 row;
+} Entry;
+
+static void sort_by_digit(Entry *sorted, const Entry *entries, size_t count, int shift) {
     guint32 starts[DIGITS + 1] = {0};
-    for (size_t row = 0; row < count; row++)
-        starts[(codes[row] >> shift) % DIGITS + 1]++;
+    for (size_t i = 0; i < count; i++)
+        starts[(entries[i].code >> shift) % DIGITS + 1]++;
     for (size_t digit = 0; digit < DIGITS; digit++)
         starts[digit + 1] += starts[digit];
     for (size_t i = 0; i < count; i++)
-        spare[starts[(codes[rows[i]] >> shift) % DIGITS]++] = rows[i];
-    memcpy(rows, spare, count * sizeof *rows);
+        sorted[starts[(entries[i].code >> shift) % DIGITS]++] = entries[i];
 }
 
 static void sort_by_codes(guint32 *rows, const guint64 *codes, size_t count) {
+    g_autofree Entry *both = g_new(Entry, 2 * count + 1);
+    Entry *entries = both, *spare = both + count;
     guint64 varying = 0;
-    for (size_t row = 0; row < count; row++)
-        varying |= codes[row] ^ codes[0];
-    g_autofree guint32 *spare = g_new(guint32, count + 1);
-    for (int shift = 0; shift < 64; shift += DIGIT_BITS)
-        if ((varying >> shift) % DIGITS)
-            sort_by_digit(rows, spare, codes, count, shift);
+    for (size_t i = 0; i < count; i++) {
+        entries[i] = (Entry){codes[rows[i]], rows[i]};
+        varying |= entries[i].code ^ codes[0];
+    }
+    for (int shift = 0; shift < 64; shift += DIGIT_BITS) {
+        if ((varying >> shift) % DIGITS == 0)
+            continue;
+        Entry *sorted = spare;
+        sort_by_digit(sorted, entries, count, shift);
+        spare = entries;
+        entries = sorted;
+    }
+    for (size_t i = 0; i < count; i++)
+        rows[i] = entries[i].row;
 }
 
 guint32 *order_identity(size_t count) {

@@ -1,26 +1,24 @@
 /* stack and join: several tables in, one out. */
+#include "base/text.h"
 #include "calc/order.h"
 #include "calc/query.h"
 
-enum { MOST_COMBINED_ROWS = 20000000 };
+enum { MOST_COMBINED_ROWS = 20000000, MOST_COMBINED_CELLS = 100000000 };
 
 #define STACK_SOURCE "source"
 
-static const guint32 no_row = G_MAXUINT32;
-
-static void append_gaps(Column **column, const char *name, size_t length) {
-    g_autoptr(Value) gap = value_unavailable(CAUSE_UNMEASURED, "this row has no %s", name);
-    while ((*column)->length < length)
-        operand_add_gap(column, value_ref(gap));
+static bool require_room(size_t rows, size_t width, GError **error) {
+    return (rows <= MOST_COMBINED_ROWS && rows * width <= MOST_COMBINED_CELLS) ||
+           fail(error,
+                "this would have %zu rows of %zu column%s, and the most is %d million rows or %d million "
+                "cells; "
+                "filter, select or group the tables first",
+                rows, width, text_plural(width), MOST_COMBINED_ROWS / 1000000, MOST_COMBINED_CELLS / 1000000);
 }
 
-static void append_cell(Column **column, const Column *from, size_t row) {
-    if (from->numbers && (*column)->type == from->type)
-        column_add_number(*column, column_number(from, row));
-    else if (from->codes && (*column)->codes)
-        column_add_text(*column, column_text(from, row));
-    else
-        column_add(*column, column_get(from, row));
+static void append_gaps(Column **column, const char *name, size_t length) {
+    operand_add_gaps(column, value_unavailable(CAUSE_UNMEASURED, "this row has no %s", name),
+                     length - (*column)->length);
 }
 
 static bool require_alike(const Column *a, const Column *b, const char *name, GError **error) {
@@ -50,16 +48,17 @@ static bool append_column(Table *table, const char *name, const Column *from, si
         column = column_new(from->type, from->unit);
     }
     append_gaps(&column, name, start);
-    for (size_t row = 0; row < from->length; row++)
-        append_cell(&column, from, row);
+    column_append(column, from);
     table_set(table, name, g_steal_pointer(&column));
     return true;
 }
 
 static bool append_table(Table *table, const Table *from, const char *source, size_t start, GError **error) {
-    if (start + table_rows(from) > MOST_COMBINED_ROWS)
-        return fail(error, "a stack may have at most %d rows; filter or group the tables first",
-                    MOST_COMBINED_ROWS);
+    size_t width = table_width(table) + (source && !table_find(table, STACK_SOURCE, NULL));
+    for (size_t i = 0; i < table_width(from); i++)
+        width += !table_find(table, table_name(from, i), NULL);
+    if (!require_room(start + table_rows(from), width, error))
+        return false;
     if (source && table_find(from, STACK_SOURCE, NULL))
         return fail(error, "the names go in a column \"" STACK_SOURCE "\", which this table has already");
     g_autoptr(Column) sources = source ? operand_repeat(value_text(source), table_rows(from)) : NULL;
@@ -142,7 +141,7 @@ static bool has_gap(const Table *keys, size_t row) {
     return false;
 }
 
-static Matches *find_matches(const Table *keys, const Groups *groups, size_t left_rows, size_t *total) {
+static Matches *find_matches(const Table *keys, const Groups *groups, size_t left_rows) {
     Matches *matches = g_new0(Matches, left_rows + 1);
     for (size_t i = 0; i < groups->count; i++) {
         Matches right = {groups->starts[i], groups->starts[i + 1]};
@@ -150,55 +149,66 @@ static Matches *find_matches(const Table *keys, const Groups *groups, size_t lef
             continue;
         while (right.start < right.end && groups->rows[right.start] < left_rows)
             right.start++;
-        for (size_t j = groups->starts[i]; j < right.start; j++) {
+        for (size_t j = groups->starts[i]; j < right.start; j++)
             matches[groups->rows[j]] = right;
-            *total += right.end - right.start;
-        }
     }
     return matches;
 }
 
-static bool pair_rows(const Table *keys, size_t left_rows, bool all, GArray *lefts, GArray *rights,
+/* The rows of the two tables that make each row of the result. */
+typedef struct {
+    guint32 *lefts;
+    guint32 *rights; /* one past the last row for none */
+    size_t count;
+} Pairs;
+
+static void pairs_clear(Pairs *pairs) {
+    g_free(pairs->lefts);
+    g_free(pairs->rights);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pairs, pairs_clear)
+
+static bool pair_rows(Pairs *pairs, const Table *keys, size_t left_rows, bool all, size_t width,
                       GError **error) {
     g_auto(Groups) groups = order_groups(keys->columns, table_rows(keys));
+    g_autofree Matches *matches = find_matches(keys, &groups, left_rows);
     size_t total = 0;
-    g_autofree Matches *matches = find_matches(keys, &groups, left_rows, &total);
-    if (total > MOST_COMBINED_ROWS)
-        return fail(error, "this join has %zu rows, and the most is %d; group one of the tables first", total,
-                    MOST_COMBINED_ROWS);
-    for (guint32 row = 0; row < left_rows; row++) {
-        for (size_t i = matches[row].start; i < matches[row].end; i++) {
-            g_array_append_val(lefts, row);
-            g_array_append_vals(rights, &(guint32){groups.rows[i] - left_rows}, 1);
-        }
-        if (all && matches[row].start == matches[row].end) {
-            g_array_append_val(lefts, row);
-            g_array_append_vals(rights, &no_row, 1);
+    for (size_t row = 0; row < left_rows; row++)
+        total += MAX(matches[row].end - matches[row].start, (guint32)all);
+    if (!require_room(total, width, error))
+        return false;
+    *pairs = (Pairs){g_new(guint32, total + 1), g_new(guint32, total + 1), 0};
+    for (size_t row = 0; row < left_rows; row++) {
+        Matches right = matches[row];
+        for (size_t i = right.start; i < MAX(right.end, right.start + all); i++) {
+            pairs->lefts[pairs->count] = row;
+            pairs->rights[pairs->count++] = (i < right.end ? groups.rows[i] : table_rows(keys)) - left_rows;
         }
     }
     return true;
 }
 
-static void add_right_column(Table *table, const char *name, const Column *from, const GArray *rows) {
+static Column *with_last_gap(const Column *from, const char *name) {
     Column *column = column_new(from->type, from->unit);
-    for (size_t i = 0; i < rows->len; i++) {
-        if (g_array_index(rows, guint32, i) == no_row)
-            append_gaps(&column, name, i + 1);
-        else
-            append_cell(&column, from, g_array_index(rows, guint32, i));
-    }
+    column_append(column, from);
+    append_gaps(&column, name, from->length + 1);
+    return column;
+}
+
+static void add_right_column(Table *table, const char *name, const Column *from, const Pairs *pairs,
+                             bool all) {
+    g_autoptr(Column) source = all ? with_last_gap(from, name) : column_ref(from);
     g_autoptr(GString) free_name = g_string_new(name);
     for (int number = 2; table_find(table, free_name->str, NULL); number++)
         g_string_printf(free_name, "%s_%d", name, number);
-    table_set(table, free_name->str, column);
+    table_set(table, free_name->str, column_pick(source, pairs->rights, pairs->count));
 }
 
 Value *query_join(const Call *call, GError **error) {
     g_auto(Query) left = {0};
     g_auto(Query) right = {0};
     g_autoptr(Table) keys = table_new();
-    g_autoptr(GArray) lefts = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_autoptr(GArray) rights = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_auto(Pairs) pairs = {0};
     bool all = false;
     if (!query_open(&left, call, 0, error) || !query_open(&right, call, 1, error) ||
         !read_join_keys(&left, &right, keys, &all, error))
@@ -206,12 +216,14 @@ Value *query_join(const Call *call, GError **error) {
     if (right.missing)
         return value_ref(right.missing);
     bool open = left.source->open || right.source->open;
-    if (!pair_rows(keys, table_rows(left.table), all || open, lefts, rights, error))
+    all |= open;
+    size_t width = table_width(left.table) + table_width(right.table) - (open ? 0 : table_width(keys));
+    if (!pair_rows(&pairs, keys, table_rows(left.table), all, width, error))
         return NULL;
-    Table *table = table_pick(left.table, (const guint32 *)(void *)lefts->data, lefts->len);
+    Table *table = table_pick(left.table, pairs.lefts, pairs.count);
     for (size_t i = 0; i < table_width(right.table); i++)
         if (!table_find(keys, table_name(right.table, i), NULL))
-            add_right_column(table, table_name(right.table, i), table_column(right.table, i), rights);
+            add_right_column(table, table_name(right.table, i), table_column(right.table, i), &pairs, all);
     Value *result = query_result(&left, table);
     result->open |= open && result->type == VALUE_TABLE;
     return result;

@@ -107,7 +107,7 @@ static Column *summarize(const Query *query, const Expression *node, const Group
             return operand_repeat(cell, 0);
         if (cell->type == VALUE_UNAVAILABLE && cell->unavailable.cause == CAUSE_UNMEASURED &&
             (count == 0 || g_str_equal(cell->unavailable.reason, NO_VALUES)))
-            operand_add_gap(&column, cell);
+            operand_add_gaps(&column, cell, 1);
         else
             column_add(column, cell);
     }

@@ -13,25 +13,16 @@ static Table *copy_of(const Table *table) {
 /* A condition that can be judged for no row makes the result unavailable, where an empty table would pass for
  * a finding. */
 static Value *keep_rows(const Query *query, const Column *claims, GError **error) {
-    g_autofree guint32 *rows = g_new(guint32, claims->length + 1);
-    size_t kept = 0, unjudged = 0;
-    for (size_t row = 0; row < claims->length; row++) {
-        g_autoptr(Value) claim = column_get(claims, row);
-        if (!logic_require_truth(claim, error))
-            return NULL;
-        if (claim->type == VALUE_TRUTH && claim->truth.verdict == VERDICT_HOLDS)
-            rows[kept++] = row;
-        if (claim->type == VALUE_TRUTH)
-            continue;
-        if (claim->unavailable.cause == CAUSE_PENDING) {
-            Value *stand_in = query_result(query, copy_of(query->table));
-            stand_in->open |= stand_in->type == VALUE_TABLE;
-            return stand_in;
-        }
-        if (++unjudged == claims->length)
-            return unavailable_like(claim, NULL);
-    }
-    return query_result(query, table_pick(query->table, rows, kept));
+    g_auto(Holding) kept = {0};
+    if (!logic_holding(claims, &kept, error))
+        return NULL;
+    if (!kept.unjudged)
+        return query_result(query, table_pick(query->table, kept.rows, kept.count));
+    if (kept.unjudged->unavailable.cause != CAUSE_PENDING)
+        return unavailable_like(kept.unjudged, NULL);
+    Value *stand_in = query_result(query, copy_of(query->table));
+    stand_in->open |= stand_in->type == VALUE_TABLE;
+    return stand_in;
 }
 
 Value *query_filter(const Call *call, GError **error) {

@@ -7,6 +7,7 @@
 #include "model/table.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char *const quantity_fields[] = {"low", "high", "runs", NULL};
 
@@ -14,8 +15,8 @@ static Value *runs_of(const Quantity *quantity) {
     if (!quantity->runs)
         return value_unavailable_in(quantity->unit, CAUSE_UNMEASURED, "only a repeated measurement has runs");
     Column *runs = column_new(COLUMN_NUMBERS, quantity->unit);
-    for (size_t i = 0; i < quantity->runs->len; i++)
-        column_add_number(runs, g_array_index(quantity->runs, double, i));
+    memcpy(column_extend(runs, quantity->runs->len), quantity->runs->data,
+           quantity->runs->len * sizeof(double));
     return value_list(runs);
 }
 
@@ -42,11 +43,8 @@ static Value *part_of(const Value *whole, Value *part) {
 /* The row or rows with that label, or NULL. */
 static Value *labelled_rows(const Value *value, const char *label) {
     const Column *labels = table_find(value->table, TABLE_LABEL, NULL);
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(guint32));
-    for (guint32 row = 0; labels && row < labels->length; row++)
-        if (g_strcmp0(column_text(labels, row), label) == 0)
-            g_array_append_val(rows, row);
-    if (rows->len == 0)
+    g_autoptr(GArray) rows = labels ? column_rows_with(labels, label) : NULL;
+    if (!rows || rows->len == 0)
         return NULL;
     const guint32 *found = &g_array_index(rows, guint32, 0);
     return part_of(value, rows->len == 1 ? table_row(value->table, *found)
@@ -67,13 +65,13 @@ static Value *field_of_table(const Value *value, const char *name) {
 static void offer_table(Suggester *names, const Table *table) {
     table_offer_names(table, names);
     const Column *labels = table_find(table, TABLE_LABEL, NULL);
-    for (size_t i = 0; labels && labels->words && i < labels->words->len; i++)
+    for (size_t i = 0; labels && labels->words && i < MIN(labels->words->len, SUGGESTER_ENOUGH); i++)
         suggester_offer(names, labels->words->pdata[i]);
 }
 
 static Value *unknown_field(const Value *value, const char *name, GError **error) {
     g_auto(Suggester) names = suggester_for(name);
-    for (size_t i = 0; i < value_field_count(value); i++)
+    for (size_t i = 0; i < MIN(value_field_count(value), SUGGESTER_ENOUGH); i++)
         suggester_offer(&names, value_field(value, i)->name);
     for (size_t i = 0; value->type == VALUE_QUANTITY && quantity_fields[i]; i++)
         suggester_offer(&names, quantity_fields[i]);

@@ -84,17 +84,11 @@ static Value *count(const Call *call, GError **error) {
     const Value *claims = call->arguments[0];
     g_autoptr(Column) list =
         claims->type == VALUE_LIST ? column_ref(claims->list) : operand_repeat(value_ref(claims), 1);
-    size_t holding = 0, unjudged = 0;
-    for (size_t row = 0; row < list->length; row++) {
-        g_autoptr(Value) claim = column_get(list, row);
-        if (!logic_require_truth(claim, error))
-            return NULL;
-        if (claim->type == VALUE_TRUTH)
-            holding += claim->truth.verdict == VERDICT_HOLDS;
-        else if (++unjudged == list->length)
-            return unavailable_like(claim, &UNIT_NONE);
-    }
-    return value_number(holding, UNIT_NONE);
+    g_auto(Holding) holding = {0};
+    if (!logic_holding(list, &holding, error))
+        return NULL;
+    return holding.unjudged ? unavailable_like(holding.unjudged, &UNIT_NONE)
+                            : value_number(holding.count, UNIT_NONE);
 }
 
 static Value *choose(const Call *call, GError **error) {

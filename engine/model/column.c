@@ -4,6 +4,12 @@
 
 #include <math.h>
 
+/* Chains of the rows that share a word. A row is counted from 1 here, and 0 ends a chain. */
+struct RowIndex {
+    size_t length;   /* of the column when this was made */
+    guint32 links[]; /* for each row the next, and then for each word its first */
+};
+
 static void column_init(Column *column, ColumnType type, Unit unit) {
     *column = (Column){.type = type, .unit = unit};
     if (type == COLUMN_CELLS) {
@@ -24,6 +30,7 @@ static void column_clear(void *data) {
     g_clear_pointer(&column->code_of, g_hash_table_unref);
     g_clear_pointer(&column->words, g_ptr_array_unref);
     g_clear_pointer(&column->cells, g_ptr_array_unref);
+    g_free(column->index);
 }
 
 Column *column_new(ColumnType type, Unit unit) {
@@ -51,7 +58,7 @@ double *column_extend(Column *column, size_t count) {
     return count ? &g_array_index(column->numbers, double, column->length - count) : NULL;
 }
 
-void column_add_text(Column *column, const char *text) {
+static guint32 code_for(Column *column, const char *text) {
     void *code;
     if (!g_hash_table_lookup_extended(column->code_of, text, NULL, &code)) {
         g_autofree char *word = text_clean(text, -1);
@@ -61,8 +68,26 @@ void column_add_text(Column *column, const char *text) {
             g_ptr_array_add(column->words, g_steal_pointer(&word));
         }
     }
-    g_array_append_vals(column->codes, &(guint32){GPOINTER_TO_UINT(code)}, 1);
+    return GPOINTER_TO_UINT(code);
+}
+
+void column_add_text(Column *column, const char *text) {
+    g_array_append_vals(column->codes, &(guint32){code_for(column, text)}, 1);
     column->length++;
+}
+
+/* Adds ROWS of the TEXTS column FROM, or its first COUNT if ROWS is NULL. Each word is looked up once, unless
+ * the rows are too few to pay for a list of all the words. */
+static void add_texts(Column *column, const Column *from, const guint32 *rows, size_t count) {
+    g_autofree guint32 *known = count >= from->words->len / 16 ? g_new0(guint32, from->words->len) : NULL;
+    g_array_set_size(column->codes, column->length + count);
+    for (size_t i = 0; i < count; i++) {
+        guint32 old = g_array_index(from->codes, guint32, rows ? rows[i] : i);
+        guint32 code = known && known[old] ? known[old] - 1 : code_for(column, from->words->pdata[old]);
+        if (known)
+            known[old] = code + 1;
+        g_array_index(column->codes, guint32, column->length++) = code;
+    }
 }
 
 ColumnType column_packing(const Value *cell) {
@@ -83,11 +108,22 @@ static bool shares_packing(Unit a, Unit b) {
     return unit_same_dimension(a, b) && (a.style == STYLE_PERCENT) == (b.style == STYLE_PERCENT);
 }
 
+/* Adds the rows of FROM to a CELLS column. Equal texts share a value. */
+static void add_as_cells(Column *column, const Column *from) {
+    g_autofree const Value **shared = from->words ? g_new0(const Value *, from->words->len) : NULL;
+    for (size_t row = 0; row < from->length; row++, column->length++) {
+        const Value **known = shared ? &shared[g_array_index(from->codes, guint32, row)] : NULL;
+        Value *cell = known && *known ? value_ref(*known) : column_get(from, row);
+        if (known)
+            *known = cell;
+        g_ptr_array_add(column->cells, cell);
+    }
+}
+
 static void unpack(Column *column) {
     Column cells;
     column_init(&cells, COLUMN_CELLS, UNIT_NONE);
-    for (; cells.length < column->length; cells.length++)
-        g_ptr_array_add(cells.cells, column_get(column, cells.length));
+    add_as_cells(&cells, column);
     column_clear(column);
     *column = cells;
 }
@@ -112,15 +148,39 @@ void column_add(Column *column, Value *cell) {
     }
 }
 
-void column_add_gaps(Column *column, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (column->numbers)
-            column_add_number(column, NAN);
-        else if (column->codes)
-            column_add_text(column, "");
-        else
-            column_add(column, value_unavailable(CAUSE_UNMEASURED, "there is no value here"));
+void column_add_copies(Column *column, Value *cell, size_t count) {
+    if (count == 0) {
+        value_unref(cell);
+        return;
     }
+    column_add(column, cell);
+    size_t first = column->length - 1;
+    column->length += count - 1;
+    if (column->numbers)
+        g_array_set_size(column->numbers, column->length);
+    else if (column->codes)
+        g_array_set_size(column->codes, column->length);
+    for (size_t row = first + 1; row < column->length; row++) {
+        if (column->numbers)
+            g_array_index(column->numbers, double, row) = g_array_index(column->numbers, double, first);
+        else if (column->codes)
+            g_array_index(column->codes, guint32, row) = g_array_index(column->codes, guint32, first);
+        else
+            g_ptr_array_add(column->cells, value_ref(column->cells->pdata[first]));
+    }
+}
+
+void column_add_gaps(Column *column, size_t count) {
+    if (!column->numbers) {
+        column_add_copies(column,
+                          column->codes ? value_text("")
+                                        : value_unavailable(CAUSE_UNMEASURED, "there is no value here"),
+                          count);
+        return;
+    }
+    double *numbers = column_extend(column, count);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = NAN;
 }
 
 void column_append(Column *column, const Column *more) {
@@ -128,12 +188,12 @@ void column_append(Column *column, const Column *more) {
     if (alike && column->numbers) {
         g_array_append_vals(column->numbers, more->numbers->data, more->length);
         column->length += more->length;
-        return;
-    }
-    for (size_t row = 0; row < more->length; row++) {
-        if (alike && column->codes)
-            column_add_text(column, column_text(more, row));
-        else
+    } else if (alike && column->codes) {
+        add_texts(column, more, NULL, more->length);
+    } else if (column->cells && column->length) {
+        add_as_cells(column, more);
+    } else {
+        for (size_t row = 0; row < more->length; row++)
             column_add(column, column_get(more, row));
     }
 }
@@ -166,6 +226,35 @@ const char *column_text(const Column *column, size_t row) {
     return cell && cell->type == VALUE_TEXT ? cell->text : NULL;
 }
 
+static const guint32 *index_links(Column *column) {
+    if (!column->index || column->index->length != column->length) {
+        g_free(column->index);
+        column->index = g_malloc0(sizeof(RowIndex) + (column->length + column->words->len) * sizeof(guint32));
+        column->index->length = column->length;
+        guint32 *links = column->index->links;
+        for (size_t row = column->length; row > 0; row--) {
+            guint32 *first = &links[column->length + g_array_index(column->codes, guint32, row - 1)];
+            links[row - 1] = *first;
+            *first = row;
+        }
+    }
+    return column->index->links;
+}
+
+GArray *column_rows_with(const Column *column, const char *text) {
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(guint32));
+    void *code;
+    if (column->codes && g_hash_table_lookup_extended(column->code_of, text, NULL, &code)) {
+        const guint32 *links = index_links((Column *)column);
+        for (guint32 row = links[column->length + GPOINTER_TO_UINT(code)]; row; row = links[row - 1])
+            g_array_append_vals(rows, &(guint32){row - 1}, 1);
+    }
+    for (guint32 row = 0; column->cells && row < column->length; row++)
+        if (g_strcmp0(column_text(column, row), text) == 0)
+            g_array_append_val(rows, row);
+    return rows;
+}
+
 bool value_lists(const Value *list, const char *text) {
     for (size_t i = 0; list && i < list->list->length; i++)
         if (g_strcmp0(column_text(list->list, i), text) == 0)
@@ -191,12 +280,10 @@ Column *column_pick(const Column *column, const guint32 *rows, size_t count) {
         double *numbers = column_extend(picked, count);
         for (size_t i = 0; i < count; i++)
             numbers[i] = g_array_index(column->numbers, double, rows[i]);
-        return picked;
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (column->type == COLUMN_TEXTS)
-            column_add_text(picked, column_text(column, rows[i]));
-        else
+    } else if (picked->codes) {
+        add_texts(picked, column, rows, count);
+    } else {
+        for (size_t i = 0; i < count; i++)
             column_add(picked, column_get(column, rows[i]));
     }
     return picked;

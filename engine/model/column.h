@@ -6,6 +6,8 @@
 
 typedef enum { COLUMN_NUMBERS, COLUMN_INSTANTS, COLUMN_TEXTS, COLUMN_CELLS } ColumnType;
 
+typedef struct RowIndex RowIndex;
+
 /* Read the members freely; change them only through the functions. */
 struct Column {
     ColumnType type;
@@ -16,6 +18,7 @@ struct Column {
     GPtrArray *words;    /* TEXTS: each distinct text once */
     GHashTable *code_of; /* TEXTS */
     GPtrArray *cells;    /* CELLS */
+    RowIndex *index;     /* TEXTS: made on demand */
 };
 
 Column *column_new(ColumnType type, Unit unit);
@@ -32,6 +35,8 @@ void column_add_text(Column *column, const char *text);
 /* To any column, and takes CELL. An empty column adopts the packing that suits CELL; one whose packing cannot
  * hold it becomes CELLS. */
 void column_add(Column *column, Value *cell);
+/* The same, COUNT times. */
+void column_add_copies(Column *column, Value *cell, size_t count);
 
 /* Adds COUNT gaps, which in a TEXTS column are empty text. */
 void column_add_gaps(Column *column, size_t count);
@@ -50,6 +55,8 @@ const char *column_text(const Column *column, size_t row);
 /* Whether it holds quantities, and the unit of the first. */
 bool column_unit(const Column *column, Unit *unit);
 
+/* The rows that hold TEXT, as guint32. Only the first call goes through a TEXTS column. */
+GArray *column_rows_with(const Column *column, const char *text);
 /* Whether LIST, which may be NULL, holds TEXT. */
 bool value_lists(const Value *list, const char *text);
 
