@@ -105,18 +105,21 @@ typedef struct {
 typedef struct {
     MemoSlot *slots;
     guint32 count;
+    Value *verdicts[VERDICT_INCONCLUSIVE + 1]; /* the truths that rows share */
 } Memo;
 
 /* With room for each word of a list of texts. */
 static Memo memo_for(const Column *list) {
     guint32 count = MIN(list->length, MAX(MEMO_SLOTS, list->words ? list->words->len : 0));
-    return (Memo){g_new0(MemoSlot, count), count};
+    return (Memo){.slots = g_new0(MemoSlot, count), .count = count};
 }
 
 static void memo_clear(Memo *memo) {
     for (size_t i = 0; i < memo->count; i++)
         value_unref(memo->slots[i].result);
     g_free(memo->slots);
+    for (size_t i = 0; i < G_N_ELEMENTS(memo->verdicts); i++)
+        value_unref(memo->verdicts[i]);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Memo, memo_clear)
 
@@ -148,6 +151,18 @@ static Value **memo_find(Memo *memo, const Value *const *operands, size_t count,
     return &memo->slots[slot].result;
 }
 
+/* Takes RESULT, which may be NULL. A truth for each of many words would miss the cache in every row. */
+static Value *memo_share(Memo *memo, Value *result) {
+    if (!result || result->type != VALUE_TRUTH || result->truth.remark || result->fields)
+        return result;
+    Value **shared = &memo->verdicts[result->truth.verdict];
+    if (*shared)
+        value_unref(result);
+    else
+        *shared = result;
+    return value_ref(*shared);
+}
+
 Value *operand_broadcast(CellOperation *operation, const void *context, const Value *const *operands,
                          size_t count, GError **error) {
     const Column *model = NULL;
@@ -168,7 +183,7 @@ Value *operand_broadcast(CellOperation *operation, const void *context, const Va
     for (size_t row = 0; row < model->length; row++) {
         Value **known = memo_find(&memo, operands, count, row);
         if (!*known)
-            *known = operand_apply_to_row(operation, context, operands, count, row, error);
+            *known = memo_share(&memo, operand_apply_to_row(operation, context, operands, count, row, error));
         if (!*known)
             return NULL;
         Value *cell = value_ref(*known);

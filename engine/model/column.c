@@ -129,6 +129,11 @@ static void unpack(Column *column) {
 }
 
 void column_add(Column *column, Value *cell) {
+    if (column->cells && column->length) {
+        g_ptr_array_add(column->cells, cell);
+        column->length++;
+        return;
+    }
     g_autoptr(Value) owned = cell;
     ColumnType packing = column_packing(cell);
     Unit unit = packing == COLUMN_NUMBERS ? cell->quantity.unit : UNIT_NONE;

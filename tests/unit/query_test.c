@@ -93,6 +93,21 @@ TEST(tables_are_combined) {
         {"rows(join(t, t, label))", "8"}, {"rows(join(log, log, latency))", "18,000"});
 }
 
+TEST(text_keeps_its_rows_however_they_are_picked) {
+    TRY({"stack(t, t).a.wall", "6 s, 3 s, 6 s, 3 s"}, {"sort(t, wall).b.n", "2, 1"},
+        {"stack(u, t).b.wall", "8 s, 5 s"}, {"head(t, 1).a", "no column or row"},
+        {"join(u, t, n, all=true).label", "b, a, unavailable"},
+        {"join(u, filter(t, n > 5), n, all=true).label", "unavailable, unavailable"},
+        {"count(stack(log, sort(log, path)).path == '/a')", "10,000"},
+        {"stack(table(x = [5%]), table(x = [2])).x", "5%, 2"});
+}
+
+TEST(a_join_is_limited_in_rows_and_cells) {
+    define("keys", "select(head(log, 4400), path, a = 1, b = 2, c = 3, d = 4)");
+    TRY({"join(log, log, path)", "250000000 rows of 5 columns"},
+        {"join(keys, keys, path)", "12100000 rows of 9 columns"});
+}
+
 TEST(mistakes_are_named_even_in_stand_ins) {
     TRY({"filter(t, wal > 1 s)", "did you mean \"wall\""},
         {"filter(plan, wal > 1 s)", "did you mean \"wall\""}, {"sort(plan, wal)", "did you mean \"wall\""},
@@ -115,8 +130,18 @@ TEST(sorting_is_ordered_with_gaps_last) {
 }
 
 TEST(packed_columns_give_what_their_cells_give) {
-    static const char *const formulas[] = {
-        "x * 2 - 1 ms", "x / x", "x >= 0.5 s", "bucket(x, 0.1 s)", "not (x < 0 or x > 1 s)", "1 / (x - x)"};
+    static const char *const formulas[] = {"x * 2 - 1 ms",
+                                           "x / x",
+                                           "x >= 0.5 s",
+                                           "bucket(x, 0.1 s)",
+                                           "not (x < 0 or x > 1 s)",
+                                           "1 / (x - x)",
+                                           "-x",
+                                           "abs(x)",
+                                           "sqrt(x * x)",
+                                           "log(abs(x) / 1 s)",
+                                           "log(abs(x) / 1 s, 2)",
+                                           "percent(exp(x / 1 s))"};
     for (size_t i = 0; i < G_N_ELEMENTS(formulas); i++) {
         define("x", "head(log, 30).latency");
         g_autoptr(Value) whole = expression_value(formulas[i], start, scope, NULL);
@@ -136,6 +161,8 @@ int main(void) {
         cmocka_unit_test(rows_are_picked_ordered_and_extended),
         cmocka_unit_test(groups_are_summarized),
         cmocka_unit_test(tables_are_combined),
+        cmocka_unit_test(text_keeps_its_rows_however_they_are_picked),
+        cmocka_unit_test(a_join_is_limited_in_rows_and_cells),
         cmocka_unit_test(mistakes_are_named_even_in_stand_ins),
         cmocka_unit_test(sorting_is_ordered_with_gaps_last),
         cmocka_unit_test(packed_columns_give_what_their_cells_give),

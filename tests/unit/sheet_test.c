@@ -4,6 +4,7 @@
 #include "model/export.h"
 #include "model/value_json.h"
 #include "readers/input.h"
+#include "readers/sheet.h"
 #include "reading.h"
 
 static char *as_json(const char *text) {
@@ -119,6 +120,21 @@ TEST(long_columns_come_back_from_a_record_unchanged) {
     assert_null(value_from_json(json, archive, NULL));
 }
 
+TEST(columns_and_cells_are_limited) {
+    g_autoptr(Input) input = input_from_bytes("", 0, "wide.csv");
+    g_autoptr(Sheet) sheet = sheet_new(input);
+    for (size_t column = 0; column < 1000; column++)
+        assert_non_null(sheet_add_column(sheet, "x", NULL));
+    for (size_t row = 0; row < 50000; row++)
+        assert_true(sheet_add_row(sheet, row, NULL));
+    g_autoptr(GError) too_long = NULL;
+    g_autoptr(GError) too_wide = NULL;
+    assert_false(sheet_add_row(sheet, 50000, &too_long));
+    assert_contains(too_long->message, "wide.csv has more than 50 million cells");
+    assert_null(sheet_add_column(sheet, "x", &too_wide));
+    assert_contains(too_wide->message, "more than 1000 columns");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_as_people_save_them_read_as_the_clean_one),
@@ -128,6 +144,7 @@ int main(void) {
         cmocka_unit_test(a_bad_cell_or_row_is_an_error_with_its_line),
         cmocka_unit_test(nested_fields_are_named_by_their_path),
         cmocka_unit_test(lines_survive_the_edges_of_the_buffer),
+        cmocka_unit_test(columns_and_cells_are_limited),
         cmocka_unit_test(long_columns_come_back_from_a_record_unchanged),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
