@@ -61,11 +61,20 @@ static Value *apply_sum(char operation, const Value *const *operands, GError **e
                          operands, 2, known ? &unit : NULL);
 }
 
-static Value *apply_product(char operation, const Value *const *operands) {
+static bool require_low_powers(double time, double data, GError **error) {
+    return fabs(time) + fabs(data) <= HIGHEST_POWER ||
+           fail(error, "the powers in this unit come to more than %d; divide by a unit first, as in x / 1 ms",
+                HIGHEST_POWER);
+}
+
+static Value *apply_product(char operation, const Value *const *operands, GError **error) {
     Unit left, right;
     bool known = operand_unit(operands[0], &left);
     known &= operand_unit(operands[1], &right);
-    Unit unit = unit_combine(left, right, operation == '*' ? 1 : -1);
+    int power = operation == '*' ? 1 : -1;
+    if (!require_low_powers(left.time + power * right.time, left.data + power * right.data, error))
+        return NULL;
+    Unit unit = unit_combine(left, right, power);
     /* Half of 50% and 50% / 2 are percentages; 50% of 200 and 50% / 25% are not. */
     if (unit_is_plain(unit) && left.style == STYLE_PERCENT &&
         (right.style == STYLE_PERCENT) == (operation == '*'))
@@ -79,13 +88,15 @@ static Value *apply_product(char operation, const Value *const *operands) {
 }
 
 /* UNIT to the power EXPONENT. False if that would not have whole powers. */
-static bool arithmetic_power_unit(Unit unit, double exponent, Unit *result, GError **error) {
+static bool power_unit(Unit unit, double exponent, Unit *result, GError **error) {
     *result = UNIT_NONE;
     if (unit_is_plain(unit))
         return true;
     double time = unit.time * exponent;
     double data = unit.data * exponent;
-    if (time != round(time) || data != round(data) || fabs(time) + fabs(data) > HIGHEST_POWER)
+    if (!require_low_powers(time, data, error))
+        return false;
+    if (time != round(time) || data != round(data))
         return fail(error, "%s to the power %g has no unit; divide it by a unit first, as in x / 1 ms",
                     unit_description(unit), exponent);
     *result = (Unit){(int8_t)time, (int8_t)data, data != 0 ? unit.style : STYLE_PLAIN};
@@ -103,7 +114,7 @@ static Value *apply_power(const Value *const *operands, GError **error) {
     } else if (!unit_is_plain(base) && quantity_replicates(&operands[1]->quantity)) {
         fail(error, "%s can only be raised to an exact power", unit_description(base));
         return NULL;
-    } else if (!arithmetic_power_unit(base, operands[1]->quantity.number, &unit, error)) {
+    } else if (!power_unit(base, operands[1]->quantity.number, &unit, error)) {
         return NULL;
     }
     return formula_apply((Formula){raise_to, "this power has no real value"}, operands, 2,
@@ -140,7 +151,7 @@ static Value *apply_to_cells(const void *context, const Value *const *operands, 
         return refuse(operation, operands, error);
     if (operation == '+' || operation == '-')
         return apply_sum(operation, operands, error);
-    return operation == '^' ? apply_power(operands, error) : apply_product(operation, operands);
+    return operation == '^' ? apply_power(operands, error) : apply_product(operation, operands, error);
 }
 
 static double apply_to_numbers(const void *context, double *x) {

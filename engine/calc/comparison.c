@@ -137,9 +137,22 @@ static double compare_instants(const void *relation, double *x) {
     return judge(relation, signs_within(x[0] - x[1], x[0] - x[1])) == VERDICT_HOLDS;
 }
 
+/* A zero in its first row would let a list of plain numbers pass for any unit. */
+static bool is_plain_list_beside_unit(const Value *list, const Value *other) {
+    Unit unit = UNIT_NONE;
+    if (other->type == VALUE_LIST)
+        unit = other->list->unit;
+    else
+        operand_unit(other, &unit);
+    return list->type == VALUE_LIST && unit_is_plain(list->list->unit) && !unit_is_plain(unit);
+}
+
 Value *arithmetic_compare(const char *operation, const Value *left, const Value *right, GError **error) {
+    const Value *sides[] = {left, right};
+    if (is_plain_list_beside_unit(sides[0], sides[1]) || is_plain_list_beside_unit(sides[1], sides[0]))
+        return operand_broadcast(compare_cells, operation, sides, 2, error);
     bool of_instants =
         left->type == VALUE_INSTANT || (left->type == VALUE_LIST && left->list->type == COLUMN_INSTANTS);
-    return packed_broadcast(compare_cells, operation, of_instants ? compare_instants : compare_numbers,
-                            (const Value *[]){left, right}, 2, error);
+    return packed_broadcast(compare_cells, operation, of_instants ? compare_instants : compare_numbers, sides,
+                            2, error);
 }

@@ -116,8 +116,7 @@ bool unit_is_plain(Unit unit) {
 }
 
 Unit unit_combine(Unit a, Unit b, int power) {
-    Unit unit = {CLAMP(a.time + power * b.time, INT8_MIN, INT8_MAX),
-                 CLAMP(a.data + power * b.data, INT8_MIN, INT8_MAX), STYLE_PLAIN};
+    Unit unit = {a.time + power * b.time, a.data + power * b.data, STYLE_PLAIN};
     if (unit.data)
         unit.style = a.data ? a.style : b.style;
     return unit;

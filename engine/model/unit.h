@@ -29,7 +29,7 @@ bool unit_is_ambiguous(const char *text);
 
 bool unit_same_dimension(Unit a, Unit b);
 bool unit_is_plain(Unit unit);
-/* The unit of a product of A and B to the POWER: 1 multiplies, -1 divides. */
+/* The unit of a product of A and B to the POWER: 1 multiplies, -1 divides. Its powers must fit. */
 Unit unit_combine(Unit a, Unit b, int power);
 
 /* "s", "B/s", "1/s", or "" for a plain number. Interned. */

@@ -136,7 +136,9 @@ CASES(mistakes_have_a_place_and_a_remedy, {"50 ms + 3 MB", "n.md:3:7: cannot add
       {"[1, 2] + [1, 2, 3]", "*2 items*3"}, {"[1][1]", "*counted from 0"},
       {"1 and true", "*expected a claim*"}, {"{a: 1, a: 2}", "*twice"}, {"began + began", "*cannot add*"},
       {"sqrt(1 s)", "*no unit*"}, {"1e999", "*too large*"}, {"max(1 s, 1 B)", "*cannot combine*"},
-      {"round(1 s)", "*step*"})
+      {"round(1 s)", "*step*"}, {"(1 s)^12 * 1 B", "n.md:3:10: *more than 12*"},
+      {"(1 s)^-12 / 1 s", "*more than 12*"}, {"(1 s)^13", "*more than 12*"},
+      {"[0, 500] > 1 ms", "*cannot compare*"}, {"1 ms < [0, 500]", "*cannot compare*"})
 
 CASES(claims_have_four_verdicts, {"0.1 + 0.2 == 0.3", "true"}, {"0.1 + 0.2 - 0.3 == 0", "true"},
       {"0.1 + 0.2 > 0.3", "false"}, {"1e14 + 1 > 1e14", "true"}, {"inf == inf", "true"},
