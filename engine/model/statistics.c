@@ -14,15 +14,24 @@ void statistics_sort(double *values, size_t count) {
     qsort(values, count, sizeof *values, ascending);
 }
 
+/* Neumaier's summation, which adds back what each step rounds away. Without it, a million tenths are not
+ * 100,000 to the twelve digits that a comparison asks for. */
 double statistics_sum(const double *values, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i];
-    return sum;
+    double sum = 0, lost = 0;
+    for (size_t i = 0; i < count; i++) {
+        double term = values[i], next = sum + term;
+        lost += fabs(sum) >= fabs(term) ? (sum - next) + term : (term - next) + sum;
+        sum = next;
+    }
+    return isfinite(sum) ? sum + lost : sum;
 }
 
+/* The division may round the mean of equal values away from them, which would give them a deviation. */
 double statistics_mean(const double *values, size_t count) {
-    return statistics_sum(values, count) / count;
+    size_t equal = 1;
+    while (equal < count && values[equal] == values[0])
+        equal++;
+    return equal == count ? values[0] : statistics_sum(values, count) / count;
 }
 
 double statistics_stddev(const double *values, size_t count) {

@@ -116,6 +116,15 @@ TEST(fixed_samples_give_known_answers) {
     assert_near(statistics_quantile(values, 8, 0.9), 7.6, 1e-12);
 }
 
+TEST(rounding_does_not_add_up) {
+    static double tenths[100000];
+    for (size_t i = 0; i < G_N_ELEMENTS(tenths); i++)
+        tenths[i] = 0.1;
+    assert_near(statistics_sum(tenths, G_N_ELEMENTS(tenths)), 10000, 0);
+    assert_near(statistics_stddev(tenths, 3), 0, 0);
+    assert_true(isinf(statistics_sum((double[]){1, INFINITY, 1}, 3)));
+}
+
 TEST(random_numbers_have_the_right_moments) {
     Random random = {0};
     assert_near(random_uniform(&random), 0xE220A8397B1DCDAF * 0x1p-64, 1e-15);
@@ -137,6 +146,7 @@ int main(void) {
         cmocka_unit_test(an_interval_covers_the_true_share),
         cmocka_unit_test(selection_agrees_with_sorting),
         cmocka_unit_test(fixed_samples_give_known_answers),
+        cmocka_unit_test(rounding_does_not_add_up),
         cmocka_unit_test(random_numbers_have_the_right_moments),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
