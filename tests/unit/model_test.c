@@ -1,5 +1,6 @@
 #include "test.h"
 
+#include "model/export.h"
 #include "model/packed.h"
 #include "model/random.h"
 #include "model/value.h"
@@ -40,9 +41,24 @@ TEST(many_fields_keep_their_names_and_order) {
     assert_null(value_get(record, "f100"));
 }
 
+TEST(exports_keep_milliseconds_and_quotes) {
+    g_autoptr(Value) row = value_record();
+    value_set(row, "a\"b", value_text("=x,\"y\""));
+    value_set(row, "time", value_instant(1.8e9 + 0.123));
+    value_set(row, "none", value_list(column_new(COLUMN_CELLS, UNIT_NONE)));
+    g_autoptr(Value) table = value_table(table_new());
+    table_add_row(table->table, row);
+    assert_new_string(
+        export_json(table),
+        "[{\"a\\\"b\": \"=x,\\\"y\\\"\", \"time\": \"2027-01-15T08:00:00.123000Z\", \"none\": []}]\n");
+    assert_new_string(export_csv(table->table),
+                      "\"a\"\"b\",time,none\n\"'=x,\"\"y\"\"\",2027-01-15T08:00:00.123000Z,[]\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(noise_comes_back_and_order_shrinks),
+        cmocka_unit_test(exports_keep_milliseconds_and_quotes),
         cmocka_unit_test(many_fields_keep_their_names_and_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
