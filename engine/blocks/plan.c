@@ -44,7 +44,9 @@ static void attach(Block *reply, GHashTable *questions, Mistakes *mistakes) {
     Place place = block_option_place(reply, "label");
     if (!question) {
         g_auto(Suggester) names = suggester_for(reply->name ? reply->name : "");
-        g_autoptr(GList) known = g_list_sort(g_hash_table_get_keys(questions), (GCompareFunc)strcmp);
+        bool are_few = g_hash_table_size(questions) <= SUGGESTER_ENOUGH;
+        g_autoptr(GList) known =
+            are_few ? g_list_sort(g_hash_table_get_keys(questions), (GCompareFunc)strcmp) : NULL;
         for (const GList *each = known; each; each = each->next)
             suggester_offer(&names, each->data);
         mistakes_add(mistakes, place, "this %s names no question%s", reply->kind->name,
@@ -118,7 +120,7 @@ const Block *plan_cited(const Plan *plan, const char *citation, GError **error) 
             return block;
     }
     g_auto(Suggester) names = suggester_for(name);
-    for (size_t i = 0; i < plan->blocks->len; i++)
+    for (size_t i = 0; i < plan->blocks->len && names.offered < SUGGESTER_ENOUGH; i++)
         if (plan_block(plan, i)->value_name)
             suggester_offer(&names, plan_block(plan, i)->name);
     fail(error, "@%s cites a block called \"%s\", and there is none%s", citation, name,

@@ -195,6 +195,20 @@ CASES(stand_ins_find_mistakes_before_a_run, {"plan.slow.wall + 3 MB", "*cannot a
       {"skipped + lost", "unmeasured*no counters"}, {"max(lost, soon, skipped)", "pending*"},
       {"false and soon", "pending*"}, {"soon + 1 s - began", "pending*"})
 
+TEST(a_slip_is_recognised_among_thousands_of_names) {
+    g_autoptr(Scope) many = scope_new(NULL);
+    for (int i = 0; i < 3000; i++) {
+        g_autofree char *name = g_strdup_printf("run_%d_time", i);
+        scope_set(many, name, value_number(i, UNIT_NONE));
+    }
+    static const char *const slips[] = {"run_2500_tiem", "run_2500_tme", "run_2500_timer", "run_2500_TIME"};
+    for (size_t i = 0; i < G_N_ELEMENTS(slips); i++) {
+        g_autoptr(GError) error = NULL;
+        assert_null(scope_find(many, slips[i], &error));
+        assert_contains(error->message, "did you mean \"run_2500_time\"");
+    }
+}
+
 TEST(size_and_nesting_are_limited) {
     static const char *const pieces[] = {"(", "[", "-", "1+", "2^", "not ", "abs(", "p."};
     for (size_t i = 0; i < G_N_ELEMENTS(pieces); i++) {
@@ -287,6 +301,7 @@ int main(void) {
         cmocka_unit_test(tables_and_summaries),
         cmocka_unit_test(laws_and_profiles),
         cmocka_unit_test(stand_ins_find_mistakes_before_a_run),
+        cmocka_unit_test(a_slip_is_recognised_among_thousands_of_names),
         cmocka_unit_test(size_and_nesting_are_limited),
         cmocka_unit_test(any_run_of_tokens_gives_a_value_or_a_located_error),
         cmocka_unit_test(a_claim_names_its_operands),
