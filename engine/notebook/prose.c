@@ -55,6 +55,9 @@ static void find_span(Finder *finder, const char *literal) {
         g_autofree char *needle = spans[i].needle ? g_strdup(spans[i].needle) : g_strconcat("@", text, NULL);
         add_part(finder, spans[i].type, find(finder, needle, spans[i].type == PART_CALC ? strlen(needle) : 0),
                  text, NULL);
+        /* The closing dollars would pass for the start of the next maths. */
+        if (*needle == '$')
+            find(finder, needle, 0);
     }
 }
 

@@ -23,7 +23,9 @@ struct Source {
     GString *text;
     GArray *lines;
     GPtrArray *included; /* interned */
+    size_t bytes_read;
     int includes, depth;
+    bool is_full; /* a limit on includes was passed, and nothing more is read */
 };
 
 Source *source_new(void) {
@@ -76,11 +78,13 @@ static bool include(Source *source, const char *name, Place place, const char *r
     if (source->depth == DEEPEST_INCLUDE)
         return fail(error, "includes are nested more than %d deep; does %s include itself?", DEEPEST_INCLUDE,
                     name);
-    if (++source->includes > MOST_INCLUDES || source->text->len > LARGEST_SOURCE)
-        return fail(error, "a notebook may include at most %d files, and 16 MiB in all", MOST_INCLUDES);
+    if ((source->is_full = ++source->includes > MOST_INCLUDES))
+        return fail(error, "a notebook may include at most %d files", MOST_INCLUDES);
     g_autofree char *text = path_check_under_root(path, root, error) ? source_read(path, error) : NULL;
     if (!text)
         return false;
+    if ((source->is_full = source->bytes_read + strlen(text) > LARGEST_SOURCE))
+        return fail(error, "with %s, the notebook is larger than %d MiB", name, LARGEST_SOURCE >> 20);
     size_t skipped = front_matter_length(text);
     g_ptr_array_add(source->included, (char *)g_intern_string(path));
     source->depth++;
@@ -110,8 +114,19 @@ typedef struct {
     size_t length;
 } OpenFence;
 
+/* Past the indentation, and the markers of quotations and of a list's items. */
+static const char *skip_containers(const char *line) {
+    for (;;) {
+        line += strspn(line, " \t>");
+        size_t digits = strspn(line, "0123456789");
+        if (!line[digits] || !strchr(digits ? ".)" : "-+*", line[digits]) || line[digits + 1] != ' ')
+            return line;
+        line += digits + 1;
+    }
+}
+
 static void follow_fences(OpenFence *open, const char *line, const char *end) {
-    line += strspn(line, " \t>");
+    line = open->length ? line + strspn(line, " \t>") : skip_containers(line);
     size_t run = strspn(line, *line == '~' ? "~" : "`");
     if (run < 3)
         return;
@@ -123,8 +138,9 @@ static void follow_fences(OpenFence *open, const char *line, const char *end) {
 
 void source_append(Source *source, const char *text, Place start, const char *root, Mistakes *mistakes) {
     OpenFence fence = {0};
+    source->bytes_read += strlen(text);
     for (const char *line = text, *end; *line; line = end + (*end != '\0'), start.line++) {
-        if (source->includes > MOST_INCLUDES)
+        if (source->is_full)
             return;
         end = strchrnul(line, '\n');
         follow_fences(&fence, line, end);
