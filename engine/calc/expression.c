@@ -6,20 +6,28 @@
 #include "calc/operand.h"
 #include "calc/selection.h"
 #include "calc/syntax.h"
-#include "model/column.h"
+#include "model/table.h"
 
 enum { MOST_CONTAINERS = 1000 };
 
-/* Counts the lists and records in VALUE as one who prints it meets them, until there are too many. */
+static void count_containers(const Value *value, size_t *count);
+
+static void count_in_column(const Column *column, size_t *count) {
+    for (size_t i = 0; column->cells && i < column->length; i++)
+        count_containers(column->cells->pdata[i], count);
+}
+
+/* Counts the lists, records and tables in VALUE as one who prints it meets them, until there are too many. */
 static void count_containers(const Value *value, size_t *count) {
-    if ((value->type != VALUE_LIST && value->type != VALUE_RECORD) || ++*count > MOST_CONTAINERS)
+    if ((value->type != VALUE_LIST && value->type != VALUE_RECORD && value->type != VALUE_TABLE) ||
+        ++*count > MOST_CONTAINERS)
         return;
-    for (size_t i = 0; i < value_field_count(value); i++)
+    for (size_t i = 0; value->type == VALUE_RECORD && i < value_field_count(value); i++)
         count_containers(value_field(value, i)->value, count);
-    for (size_t i = 0; value->type == VALUE_LIST && value->list->cells && i < value->list->length; i++) {
-        g_autoptr(Value) item = column_get(value->list, i);
-        count_containers(item, count);
-    }
+    for (size_t i = 0; value->type == VALUE_TABLE && i < table_width(value->table); i++)
+        count_in_column(table_column(value->table, i), count);
+    if (value->type == VALUE_LIST)
+        count_in_column(value->list, count);
 }
 
 /* Takes VALUE. Parts are shared, so each line like `b = [a, a]` doubles what is printed at no cost here. */
@@ -29,7 +37,7 @@ static Value *bounded(Value *value, GError **error) {
     if (count <= MOST_CONTAINERS)
         return value;
     value_unref(value);
-    fail(error, "this holds more than %d lists and records; use a table", MOST_CONTAINERS);
+    fail(error, "this holds more than %d lists, records and tables; use one table", MOST_CONTAINERS);
     return NULL;
 }
 

@@ -47,6 +47,8 @@ static Value *table_of_lists(const Call *call, GError **error) {
         g_autoptr(Value) value = syntax_evaluate(node, call->scope, error);
         if (!value)
             return NULL;
+        if (value->type == VALUE_TABLE)
+            return query_refuse(call, node, "a column is a list or one value, not a table", error);
         size_t length = i ? table_rows(result->table) : 1;
         result->open |= value->type == VALUE_UNAVAILABLE && value->unavailable.cause == CAUSE_PENDING;
         if (i == 0 && value->type == VALUE_UNAVAILABLE && !result->open)

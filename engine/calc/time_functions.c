@@ -1,5 +1,5 @@
 /* Instants: writing one, showing one briefly, and cutting a table to the time between two. */
-#include "calc/function.h"
+#include "calc/query.h"
 #include "model/format.h"
 #include "model/table.h"
 #include "model/zone.h"
@@ -43,13 +43,13 @@ static const Column *first_instants(const Table *table) {
     return NULL;
 }
 
-static Value *rows_between(const Table *table, const Column *times, double from_s, double to_s) {
+static Value *rows_between(const Value *source, const Column *times, double from_s, double to_s) {
     g_autofree guint32 *rows = g_new(guint32, times->length + 1);
     size_t kept = 0;
     for (size_t row = 0; row < times->length; row++)
         if (column_number(times, row) >= from_s && column_number(times, row) < to_s)
             rows[kept++] = row;
-    return value_table(table_pick(table, rows, kept));
+    return query_result(&(Query){.source = (Value *)source}, table_pick(source->table, rows, kept));
 }
 
 static Value *call_window(const Call *call, GError **error) {
@@ -68,7 +68,7 @@ static Value *call_window(const Call *call, GError **error) {
     const Column *times = first_instants(source->table);
     if (!times)
         fail(error, "window needs a table with a column of instants");
-    return times ? rows_between(source->table, times, from->instant_s, to->instant_s) : NULL;
+    return times ? rows_between(source, times, from->instant_s, to->instant_s) : NULL;
 }
 
 const Function time_functions[] = {

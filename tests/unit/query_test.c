@@ -117,8 +117,15 @@ TEST(mistakes_are_named_even_in_stand_ins) {
         {"filter(t, n)", "expected a claim"}, {"group(t, label, w = wall)", "one value for a group"},
         {"derive(t, x = [1, 2])", "2 items, but the table has 4 rows"}, {"rows()", "rows needs a table"},
         {"stack(t, table(wall = [1 MB]))", "is a time in one table and a size in another"},
-        {"group(log, bucket(time, 1 us))", "more than 100000 buckets"},
+        {"group(log, bucket(time, 1 us))", "more than 100000 buckets"}, {"table(a = t)", "not a table"},
         {"bucket(log.time, 5)", "a time above 0"});
+}
+
+TEST(tables_within_tables_are_limited) {
+    define("nest", "t");
+    for (int i = 0; i < 8; i++)
+        define("nest", "table(x = [nest, nest])");
+    TRY({"rows(nest)", "2"}, {"[nest, nest]", "more than 1000 lists, records and tables"});
 }
 
 TEST(sorting_is_ordered_with_gaps_last) {
@@ -164,6 +171,7 @@ int main(void) {
         cmocka_unit_test(text_keeps_its_rows_however_they_are_picked),
         cmocka_unit_test(a_join_is_limited_in_rows_and_cells),
         cmocka_unit_test(mistakes_are_named_even_in_stand_ins),
+        cmocka_unit_test(tables_within_tables_are_limited),
         cmocka_unit_test(sorting_is_ordered_with_gaps_last),
         cmocka_unit_test(packed_columns_give_what_their_cells_give),
     };
