@@ -15,8 +15,8 @@ const notebooks = {
   "at most 100 characters": block(`sh ${"a".repeat(1_000_000)}`, "true"),
   "at most 500 points": block("bench", `#| sweep: {n: [${times(100_000, (i) => `${i},`)}]}\na: true`),
   "more than 200 operations deep": block("calc", `a = ${"(".repeat(30_000)}`),
-  "more than 1000 lists and records": doubling("1", "{one: @, more: [@]}"),
-  "at most 20000000 rows": block("calc", `a = table(x=[${"1,".repeat(3200)}1])\nb = join(a, a, x)\nc = stack(b, b)`),
+  "more than 1000 lists, records and tables": doubling("1", "{one: @, more: [@]}"),
+  "20 million rows": block("calc", `a = table(x=[${"1,".repeat(3200)}1])\nb = join(a, a, x)\nc = stack(b, b)`),
 };
 
 // AddressSanitizer reserves terabytes of address space.
