@@ -89,7 +89,9 @@ test("a run locks its own folder, and warns others", async (t) => {
 });
 
 test("of 200 MB of output, the head and tail are kept in under 100 MB", () => {
-  const flood = "echo he$(echo ad)line; yes 0123456789 | head -c 200000000; echo; echo ta$(echo il)line";
+  // Each stream overflows. Most goes to standard error, since a pipe is far quicker than a terminal.
+  const flood = `echo he$(echo ad)line; yes 0123456789 | head -c 20000000
+{ yes 0123456789 | head -c 180000000; echo; echo ta$(echo il)line; } >&2`;
   const sandbox = new Sandbox({ "nb.md": block("sh", flood) });
   sandbox.expect("command time --format %M --output peak perfnote run nb.md");
   assert.match(sandbox.pageText(), /headline.*MB of output left out.*tailline/s);
