@@ -3,6 +3,7 @@
 #include "model/format.h"
 
 #include <math.h>
+#include <xxhash.h>
 
 bool column_holds(const Column *column, ValueType type) {
     static const ValueType packed[] = {
@@ -24,12 +25,18 @@ static char *distinct_name(const Column *texts, const Value *cell, double number
     return g_strdup_printf("%s (%.15g)", name, number);
 }
 
+/* In older GLibs, g_double_hash is the same for all numbers with one whole part. Adding 0 turns -0 into 0.
+ */
+static guint hash_number(const void *number) {
+    return (guint)XXH3_64bits(&(double){*(const double *)number + 0.0}, sizeof(double));
+}
+
 Column *column_as_texts(const Column *column) {
     if (column->type == COLUMN_TEXTS)
         return column_ref(column);
     Column *texts = column_new(COLUMN_TEXTS, UNIT_NONE);
     Unit unit = sweep_unit(column);
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_double_hash, g_double_equal, g_free, g_free);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(hash_number, g_double_equal, g_free, g_free);
     for (size_t row = 0; row < column->length; row++) {
         double number = column_number(column, row);
         const char *known = g_hash_table_lookup(names, &number);
