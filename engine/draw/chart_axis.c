@@ -9,6 +9,10 @@
 
 enum { TICK_GAP_PX = 14, NARROWEST_CATEGORY_PX = 70, WIDEST_CATEGORY_PX = 170, ROW_PX = 18 };
 
+/* Smaller numbers count as zero, since the ends of an axis and the steps between its ticks must not
+ * underflow. */
+static const double smallest_drawn = 1e-290;
+
 static void tick_clear(void *tick) {
     g_free(((Tick *)tick)->text);
 }
@@ -40,6 +44,8 @@ void axis_set_categories(Axis *axis, const Column *texts) {
 }
 
 void axis_include(Axis *axis, double value) {
+    if (fabs(value) < smallest_drawn)
+        value = 0;
     if (!isfinite(value) || axis->fixed || (axis->logarithmic && value <= 0))
         return;
     axis->low = MIN(axis->low, value);
@@ -71,12 +77,12 @@ void axis_choose_spacing(Axis *axis, bool suits) {
     axis->logarithmic = wanted && axis->kind == AXIS_QUANTITIES && axis->high > 0;
     if (axis->logarithmic && axis->low <= 0) {
         double least = fmin(axis->least_positive, axis->high);
-        axis->low = axis->floor = least / fmax(3, pow(axis->high / least, 0.15));
+        axis->low = axis->floor = least / CLAMP(pow(axis->high / least, 0.15), 3, 1e6);
     }
 }
 
 double axis_place(const Axis *axis, double value) {
-    if (!axis->logarithmic || !(value <= 0))
+    if (!axis->logarithmic || !(value < smallest_drawn))
         return value;
     return axis->floor ? axis->floor : axis->low;
 }
@@ -125,7 +131,7 @@ static void pad_range(Axis *axis) {
         return;
     if (axis->logarithmic) {
         double factor = is_flat ? 2 : exp((log(axis->high) - log(axis->low)) * 0.03);
-        axis->low /= factor;
+        axis->low = fmax(axis->low / factor, G_MINDOUBLE);
         axis->high = fmin(axis->high * factor, G_MAXDOUBLE);
         return;
     }

@@ -146,8 +146,9 @@ TEST(a_million_points_stay_small_and_keep_their_spike) {
 }
 
 TEST(odd_ranges_are_drawn) {
-    static const double ranges[][2] = {{0, 0},           {5, 5},        {-3, -1},          {-1, 1e18},
-                                       {1e-200, 2e-200}, {1, INFINITY}, {1e9, 1e9 + 1e-6}, {-2, 0}};
+    static const double ranges[][2] = {{0, 0},           {5, 5},         {-3, -1},          {-1, 1e18},
+                                       {1e-200, 2e-200}, {1, INFINITY},  {1e9, 1e9 + 1e-6}, {-2, 0},
+                                       {5e-324, 1e-310}, {1e-300, 1e299}};
     for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++) {
         g_autoptr(Table) table = table_new();
         add_row(table, NULL, ranges[i][0], seconds(ranges[i][0]));
