@@ -47,9 +47,16 @@ static const ChartType *find_type(const Chart *chart, GError **error) {
     return NULL;
 }
 
+static bool check_curves(const Chart *chart, const ChartType *type, GError **error) {
+    bool has_bars = chart->type ? type->draw == chart_draw_bars : chart->stacked;
+    return !chart->curves || (type->shape == SHAPE_SERIES && !has_bars) ||
+           fail(error, "only lines, areas and scatter plots have `curves`");
+}
+
 char *chart_script(const Chart *chart, GError **error) {
     const ChartType *type = find_type(chart, error);
-    g_autoptr(ChartData) data = type ? chart_data_new(chart, type->shape, error) : NULL;
+    g_autoptr(ChartData) data =
+        type && check_curves(chart, type, error) ? chart_data_new(chart, type->shape, error) : NULL;
     g_autoptr(GString) script = g_string_new(NULL);
     if (!data || !type->draw(script, data, error))
         return NULL;

@@ -295,6 +295,7 @@ TEST(mistakes_are_explained) {
     assert_refused((Chart){.table = table, .x = "thread"}, "did you mean \"threads\"");
     assert_refused((Chart){.table = table, .type = "lines"}, "did you mean \"line\"");
     assert_refused((Chart){.table = table, .type = "bar"}, "share one bar");
+    assert_refused((Chart){.table = table, .type = "bar", .curves = table}, "only lines");
     assert_refused((Chart){.table = table, .y = (const char *[]){"wall", "threads", NULL}}, "share an axis");
 }
 
