@@ -5,7 +5,6 @@
 
 #include "draw/chart_frame.h"
 #include "draw/chart_text.h"
-#include "os/clock.h"
 #include "os/file.h"
 
 #include <fcntl.h>
@@ -15,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DRAW_TIMEOUT_S = 60, LARGEST_FIGURE_BYTES = 16 << 20 };
+enum { LARGEST_FIGURE_BYTES = 16 << 20 };
 
 /* The script is a file in memory, so that gnuplot's messages name no temporary folder. */
 #define SCRIPT_PATH "/dev/fd/59"
@@ -110,21 +109,20 @@ static bool fail_as_gnuplot_did(Capture *capture, const Exit *exit, Place place,
     const char *complaint = messages ? g_strrstr(messages->str, prefix) : NULL;
     if (!complaint || exit->signal) {
         g_autoptr(GError) cause = NULL;
-        return fail_at(error, place, "gnuplot %s",
-                       exit_check(exit, &cause) ? "drew nothing" : cause->message);
+        return fail_at(error, place, "%s", exit_check(exit, &cause) ? "drew nothing" : cause->message);
     }
     char *what;
     int line = (int)strtol(complaint + strlen(prefix), &what, 10);
     what += strspn(what, ": ");
     g_autofree char *message = g_utf8_make_valid(what, (gssize)strcspn(what, "\n"));
-    return fail_at(error, (Place){place.file, place.line + MAX(line, 1) - 1, 1}, "gnuplot: %s", message);
+    return fail_at(error, (Place){place.file, place.line + MAX(line, 1) - 1, 1}, "failed: %s", message);
 }
 
 /* Each plot outside a multiplot is a document of its own. As on a screen, the last one stays. */
 static char *read_last_figure(const char *path, Place place, GError **error) {
     struct stat status;
     if (stat(path, &status) == 0 && status.st_size > LARGEST_FIGURE_BYTES) {
-        fail_at(error, place, "the figure is larger than %d MiB; plot fewer points",
+        fail_at(error, place, "drew a figure larger than %d MiB; plot fewer points",
                 LARGEST_FIGURE_BYTES >> 20);
         return NULL;
     }
@@ -132,9 +130,8 @@ static char *read_last_figure(const char *path, Place place, GError **error) {
     const char *figure = bytes ? g_strrstr(g_bytes_get_data(bytes, NULL), "<?xml") : NULL;
     if (figure && strstr(figure, "</svg>"))
         return g_strdup(figure);
-    fail(error, figure
-                    ? "gnuplot could not finish the figure; is the disk full?"
-                    : "the script drew nothing; end it with a plot command, such as: plot $NAME using 1:2");
+    fail(error, figure ? "could not finish the figure; is the disk full?"
+                       : "drew nothing; end the script with a plot command, such as: plot $NAME using 1:2");
     error_locate(error, place);
     return NULL;
 }
@@ -167,12 +164,11 @@ static bool send_orders(Gnuplot *gnuplot, const char *folder, const char *setup,
     return (ftruncate(gnuplot->script, 0) == 0 &&
             pwrite(gnuplot->script, script, strlen(script), 0) == (ssize_t)strlen(script) &&
             write(gnuplot->orders, orders->str, orders->len) == (ssize_t)orders->len) ||
-           fail_errno(error, "cannot hand the script to gnuplot");
+           fail_errno(error, "could not be given its script");
 }
 
+/* An error says what gnuplot did, and leaves the subject to the caller. */
 static char *draw(Gnuplot *gnuplot, const char *setup, const GnuplotScript *script, GError **error) {
-    if (!make_ready(gnuplot, script->environment, error))
-        return NULL;
     capture_reset(gnuplot->capture);
     gnuplot->answered = false;
     if (!send_orders(gnuplot, script->folder, setup, script->text, error))
@@ -184,15 +180,17 @@ static char *draw(Gnuplot *gnuplot, const char *setup, const GnuplotScript *scri
     Exit exit;
     if (process_wait(gnuplot->process, script->deadline_ns, &exit, error))
         fail_as_gnuplot_did(gnuplot->capture, &exit, script->place, error);
-    else
-        g_prefix_error(error, "gnuplot ");
     stop(gnuplot);
     return NULL;
 }
 
-char *gnuplot_draw(Gnuplot *gnuplot, const char *script, GError **error) {
-    return draw(gnuplot, NULL, &(GnuplotScript){script, .deadline_ns = clock_after_ns(DRAW_TIMEOUT_S)},
-                error);
+char *gnuplot_draw(Gnuplot *gnuplot, const char *script, int64_t deadline_ns, GError **error) {
+    if (!make_ready(gnuplot, NULL, error))
+        return NULL;
+    char *svg = draw(gnuplot, NULL, &(GnuplotScript){script, .deadline_ns = deadline_ns}, error);
+    if (!svg)
+        g_prefix_error(error, "gnuplot ");
+    return svg;
 }
 
 static bool check_keeps_output(const char *script, Place place, GError **error) {
@@ -204,12 +202,13 @@ static bool check_keeps_output(const char *script, Place place, GError **error) 
     if (!g_regex_match(setting, script, 0, &match) || !g_match_info_fetch_pos(match, 0, &start, NULL))
         return true;
     return fail_at(error, place_advance(place, script, start),
-                   "the terminal and the output are set for you, so that the figure reaches the page; "
+                   "cannot set the terminal or the output, which bring the figure to the page; "
                    "remove this command");
 }
 
 char *gnuplot_run(Gnuplot *gnuplot, const GnuplotScript *script, GError **error) {
-    if (!check_keeps_output(script->text, script->place, error))
+    if (!check_keeps_output(script->text, script->place, error) ||
+        !make_ready(gnuplot, script->environment, error))
         return NULL;
     g_autoptr(GString) setup = g_string_new(NULL);
     chart_append_style(setup, CHART_HEIGHT_PX);

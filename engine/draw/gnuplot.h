@@ -11,7 +11,7 @@ void gnuplot_free(Gnuplot *gnuplot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gnuplot, gnuplot_free)
 
 /* SCRIPT is from chart_script. */
-char *gnuplot_draw(Gnuplot *gnuplot, const char *script, GError **error);
+char *gnuplot_draw(Gnuplot *gnuplot, const char *script, int64_t deadline_ns, GError **error);
 
 typedef struct {
     const char *text;
@@ -22,7 +22,7 @@ typedef struct {
     int64_t deadline_ns;
 } GnuplotScript;
 
-/* Runs an author's script in the look of the other charts. */
+/* Runs an author's script in the look of the other charts. An error reads on from the block's name. */
 char *gnuplot_run(Gnuplot *gnuplot, const GnuplotScript *script, GError **error);
 /* What it printed for the last figure, which must have been drawn. */
 char *gnuplot_transcript(Gnuplot *gnuplot);

@@ -1,8 +1,11 @@
 /* Turns figures into SVG, for the page and as files. */
 #include "draw/gnuplot.h"
 #include "draw/svg.h"
+#include "os/clock.h"
 #include "os/file.h"
 #include "report/page.h"
+
+enum { DRAW_TIMEOUT_S = 60 };
 
 typedef struct {
     Page *page;
@@ -24,11 +27,14 @@ static bool draw_flame(const Shown *shown, GString *in_page, GString *file, GErr
 
 static const char *plotted(const Drawing *drawing, const char *script, GError **error) {
     Cache *cache = drawing->page->cache;
-    if (drawing->page->request->draws_nothing && !cache_get(cache, script)) {
+    const char *known = cache_get(cache, script);
+    if (known)
+        return known;
+    if (drawing->page->request->draws_nothing) {
         fail(error, "this chart could not be drawn; perfnote render says why");
         return NULL;
     }
-    g_autofree char *svg = cache_get(cache, script) ? NULL : gnuplot_draw(drawing->gnuplot, script, error);
+    g_autofree char *svg = gnuplot_draw(drawing->gnuplot, script, clock_after_ns(DRAW_TIMEOUT_S), error);
     if (svg)
         cache_put(cache, script, svg);
     return cache_get(cache, script);

@@ -32,7 +32,7 @@ for (const [message, notebook] of Object.entries(notebooks)) {
 
 test("a figure that is too large is refused at its block", () => {
   const sandbox = new Sandbox({ "nb.md": block("gnuplot", "set samples 300000; plot x with points") });
-  assert.match(sandbox.expect("perfnote run nb.md", 1).stderr, /nb.md:2:1: .*the figure is larger than 16 MiB/);
+  assert.match(sandbox.expect("perfnote run nb.md", 1).stderr, /nb.md:2:1: gnuplot drew a figure larger than 16 MiB/);
 });
 
 test("a record that does not fit in memory is refused", { skip: !caps }, () => {

@@ -49,7 +49,7 @@ static char *cleaned(char *svg, const GError *error) {
 static char *draw(Chart chart) {
     GError *error = NULL;
     g_autofree char *script = chart_script(&chart, &error);
-    char *svg = script ? gnuplot_draw(gnuplot, script, &error) : NULL;
+    char *svg = script ? gnuplot_draw(gnuplot, script, clock_after_ns(60), &error) : NULL;
     return cleaned(svg, error);
 }
 
@@ -299,13 +299,16 @@ TEST(mistakes_are_explained) {
     assert_refused((Chart){.table = table, .y = (const char *[]){"wall", "threads", NULL}}, "share an axis");
 }
 
-TEST(a_failed_plot_spares_the_others) {
+TEST(a_plot_that_fails_or_hangs_spares_the_others) {
     const char *good = "set terminal svg size 300,200 font 'sans,12' noenhanced butt\nplot x lw 1";
     g_autoptr(GError) error = NULL;
-    g_autofree char *before = cleaned(gnuplot_draw(gnuplot, good, NULL), NULL);
-    assert_null(gnuplot_draw(gnuplot, "plot nonsense", &error));
-    assert_contains(error->message, "undefined variable: nonsense");
-    assert_new_string(cleaned(gnuplot_draw(gnuplot, good, NULL), NULL), before);
+    g_autofree char *before = cleaned(gnuplot_draw(gnuplot, good, clock_after_ns(60), NULL), NULL);
+    assert_null(gnuplot_draw(gnuplot, "plot nonsense", clock_after_ns(60), &error));
+    assert_contains(error->message, "gnuplot failed: undefined variable: nonsense");
+    g_clear_error(&error);
+    assert_null(gnuplot_draw(gnuplot, "pause 1000", clock_after_ns(0.05), &error));
+    assert_string_equal(error->message, "gnuplot timed out");
+    assert_new_string(cleaned(gnuplot_draw(gnuplot, good, clock_after_ns(60), NULL), NULL), before);
 }
 
 TEST(a_script_does_not_affect_the_next) {
@@ -318,10 +321,10 @@ TEST(a_script_does_not_affect_the_next) {
 
 TEST(an_authors_mistakes_point_into_the_notebook) {
     static const char *const cases[][2] = {
-        {"set grid\n\nplot nonsense\n", "lab.md:12:1: gnuplot: undefined variable"},
-        {"a = 1\n", "lab.md:10:1: the script drew nothing"},
-        {"set grid\nset key; set term png\n", "lab.md:11:10: the terminal"},
-        {"set output 'a.svg'\n", "lab.md:10:1: the terminal"}};
+        {"set grid\n\nplot nonsense\n", "lab.md:12:1: failed: undefined variable"},
+        {"a = 1\n", "lab.md:10:1: drew nothing"},
+        {"set grid\nset key; set term png\n", "lab.md:11:10: cannot set the terminal"},
+        {"set output 'a.svg'\n", "lab.md:10:1: cannot set the terminal"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
         assert_null(run_script("$t << END\n1\nEND\n", cases[i][0], &error));
@@ -360,7 +363,7 @@ int main(void) {
         cmocka_unit_test(a_time_axis_suits_its_span_and_zone),
         cmocka_unit_test(charts_with_one_range_line_up),
         cmocka_unit_test(mistakes_are_explained),
-        cmocka_unit_test(a_failed_plot_spares_the_others),
+        cmocka_unit_test(a_plot_that_fails_or_hangs_spares_the_others),
         cmocka_unit_test(a_script_does_not_affect_the_next),
         cmocka_unit_test(an_authors_mistakes_point_into_the_notebook),
         cmocka_unit_test(a_multiplot_is_one_figure),
