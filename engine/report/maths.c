@@ -88,8 +88,9 @@ void maths_prepare(Page *page) {
 void maths_append_source(GString *html, const Page *page, const char *source, Place place) {
     const char *mathml = cache_get(page->cache, source);
     if (!mathml) {
-        markup_printf(html, "<code class=\"tex\" title=\"Install KaTeX to typeset this\">%s</code>",
-                      source + strlen("$$"));
+        markup_printf(
+            html, "<code class=\"tex\" title=\"KaTeX is not installed, or could not typeset this\">%s</code>",
+            source + strlen("$$"));
         return;
     }
     RawHtml raw = raw_html_start(page->plan);

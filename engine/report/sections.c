@@ -33,6 +33,15 @@ static char *without_tags(const char *html) {
     return g_string_free(text, FALSE);
 }
 
+static char *unescaped(const char *html) {
+    static const char *const entities[][2] = {
+        {"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}, {"&#39;", "'"}, {"&amp;", "&"}};
+    GString *text = g_string_new(html);
+    for (size_t i = 0; i < G_N_ELEMENTS(entities); i++)
+        g_string_replace(text, entities[i][0], entities[i][1], 0);
+    return g_string_free(text, FALSE);
+}
+
 /* As GitHub makes them, so that a notebook's own links to its sections work. */
 static char *new_id(const char *text, GHashTable *uses) {
     g_autoptr(GString) id = g_string_new(NULL);
@@ -86,15 +95,8 @@ static void take_title(Page *page, cmark_node *tree, GPtrArray *headings) {
         headings->pdata[0] != cmark_node_first_child(tree) || top_level(headings, 0) > 1 ||
         top_level(headings, 1) == 1)
         return;
-    g_autoptr(GPtrArray) nodes = markdown_nodes(headings->pdata[0]);
-    GString *title = g_string_new(NULL);
-    for (size_t i = 0; i < nodes->len; i++) {
-        const char *literal = cmark_node_get_literal(nodes->pdata[i]) ?: "";
-        bool is_html = cmark_node_get_type(nodes->pdata[i]) == CMARK_NODE_HTML_INLINE;
-        g_autofree char *text = is_html ? without_tags(literal) : g_strdup(literal);
-        g_string_append(title, text);
-    }
-    page->heading = g_string_free(title, FALSE);
+    g_autofree char *inner = inner_html(headings->pdata[0]), *escaped = without_tags(inner);
+    page->heading = unescaped(escaped);
     cmark_node_free(g_ptr_array_steal_index(headings, 0));
 }
 
