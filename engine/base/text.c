@@ -138,6 +138,15 @@ bool text_is_identifier(const char *text) {
            !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")];
 }
 
+bool text_has_word(const char *words, const char *word, size_t length) {
+    for (const char *end; *words; words = end + (*end != '\0')) {
+        end = strchrnul(words, ' ');
+        if ((size_t)(end - words) == length && memcmp(words, word, length) == 0)
+            return true;
+    }
+    return false;
+}
+
 const char *text_plural(size_t count) {
     return count == 1 ? "" : "s";
 }

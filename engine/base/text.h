@@ -22,6 +22,8 @@ void markup_printf(GString *markup, const char *format, ...) G_GNUC_PRINTF(2, 3)
 
 /* A letter or underscore, then letters, digits and underscores. */
 bool text_is_identifier(const char *text);
+/* Whether the LENGTH bytes at WORD are one of WORDS, which have a space between them. */
+bool text_has_word(const char *words, const char *word, size_t length);
 /* "s", unless COUNT is 1. */
 const char *text_plural(size_t count);
 /* Adds an item to a LIST that has commas between its items. */

@@ -5,47 +5,37 @@
 
 #include <string.h>
 
-/* Lists of words have a space on both sides of each. */
 typedef struct {
-    const char *names;
+    const char *names; /* like the keywords and the types, with spaces between them */
     const char *line_comment;
     const char *quotes;
     const char *keywords;
-    const char *types;
+    const char *types; /* or NULL */
     bool block_comments, directives, variables, diff, assembly;
 } Language;
 
 static const Language languages[] = {
-    {" c h cpp c++ java js javascript ", "//", "\"'",
-     " break case catch class const continue default do else enum extern for function goto if import inline "
-     "let "
-     "namespace new private public register restrict return sizeof static struct switch template throw try "
-     "typedef "
-     "union using volatile while NULL true false _Alignas _Atomic _Thread_local __attribute__ ",
-     " auto bool char double float int long short signed unsigned void FILE ", .block_comments = true,
+    {"c h cpp c++ java js javascript", "//", "\"'",
+     .keywords = "break case catch class const continue default do else enum extern for function goto if "
+                 "import inline let namespace new private public register restrict return sizeof static "
+                 "struct switch template throw try typedef union using volatile while NULL true false "
+                 "_Alignas _Atomic _Thread_local __attribute__",
+     .types = "auto bool char double float int long short signed unsigned void FILE", .block_comments = true,
      .directives = true},
-    {" sh bash shell console ", "#", "\"'",
-     " case cd do done echo elif else esac exit export fi for function if in local printf return set sudo "
-     "then until "
-     "while ",
-     "", .variables = true},
-    {" gnuplot ", "#", "\"'", " do for if notitle plot replot set splot title unset using with ", "",
+    {"sh bash shell console", "#", "\"'",
+     .keywords = "case cd do done echo elif else esac exit export fi for function if in local printf return "
+                 "set sudo then until while",
      .variables = true},
-    {" calc ", "#", "\"'", " and or not true false inf ", "", .diff = false},
-    {" python py ", "#", "\"'",
-     " and as class def elif else for from if import in lambda not or return while with ",
-     " False None True ", .diff = false},
-    {" yaml yml json nginx make makefile ", "#", "\"", " true false null ", "", .variables = true},
-    {" asm ", "#", "\"", " call ret b bl blr br cbz cbnz tbz tbnz ", "", .assembly = true},
-    {" diff patch ", "@@", "", "", "", .diff = true},
+    {"gnuplot", "#", "\"'", .keywords = "do for if notitle plot replot set splot title unset using with",
+     .variables = true},
+    {"calc", "#", "\"'", .keywords = "and or not true false inf"},
+    {"python py", "#", "\"'",
+     .keywords = "and as class def elif else for from if import in lambda not or return while with",
+     .types = "False None True"},
+    {"yaml yml json nginx make makefile", "#", "\"", .keywords = "true false null", .variables = true},
+    {"asm", "#", "\"", .keywords = "call ret b bl blr br cbz cbnz tbz tbnz", .assembly = true},
+    {"diff patch", .diff = true},
 };
-
-static bool lists(const char *list, const char *word, size_t length) {
-    for (const char *at = list; (at = strchr(at, ' ')) && at[1]; at++)
-        if (strncmp(at + 1, word, length) == 0 && at[1 + length] == ' ')
-            return true;
-    return false;
-}
 
 static size_t word_length(const char *at) {
     size_t length = 0;
@@ -69,9 +59,9 @@ typedef struct {
 static Token word_token(const Language *language, const char *at, size_t length) {
     if (g_ascii_isdigit(*at))
         return (Token){"number", at[length] == '.' ? length + 1 + word_length(at + length + 1) : length};
-    if (lists(language->keywords, at, length))
+    if (text_has_word(language->keywords, at, length))
         return (Token){"keyword", length};
-    if (lists(language->types, at, length) ||
+    if (text_has_word(language->types ?: "", at, length) ||
         (language->directives && length > 2 && !strncmp(at + length - 2, "_t", 2)))
         return (Token){"type", length};
     return (Token){at[length] == '(' ? "function" : NULL, length};
@@ -90,7 +80,7 @@ static Token assembly_token(const Language *language, const char *at, char befor
     if (!word_length(at))
         return (Token){NULL, 1};
     bool jumps = *at == 'j' && length <= 4 && g_ascii_isspace(before) && at[length] == ' ';
-    return (Token){jumps || lists(language->keywords, at, length) ? "keyword" : NULL, length};
+    return (Token){jumps || text_has_word(language->keywords, at, length) ? "keyword" : NULL, length};
 }
 
 /* BEFORE is the character before AT; a newline at the start. */
@@ -124,7 +114,7 @@ static Token next_token(const Language *language, const char *at, char before) {
 void highlight_append(GString *html, const char *code, const char *language_name) {
     const Language *language = NULL;
     for (size_t i = 0; language_name && i < G_N_ELEMENTS(languages); i++)
-        if (lists(languages[i].names, language_name, strlen(language_name)))
+        if (text_has_word(languages[i].names, language_name, strlen(language_name)))
             language = &languages[i];
     const char *plain = code;
     for (const char *at = code; language && *at;) {

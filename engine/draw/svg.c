@@ -13,10 +13,8 @@ enum { LARGEST_SVG_BYTES = 16 << 20, DEEPEST_REFERENCE = 8 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlDoc, xmlFreeDoc)
 
-static const char *const elements[] = {
-    "g",        "path",           "use",     "text",   "tspan",   "polygon",     "polyline",
-    "rect",     "circle",         "ellipse", "line",   "defs",    "image",       "pattern",
-    "clipPath", "linearGradient", "stop",    "filter", "feFlood", "feComposite", NULL};
+static const char elements[] = "g path use text tspan polygon polyline rect circle ellipse line defs image "
+                               "pattern clipPath linearGradient stop filter feFlood feComposite";
 
 /* The attributes that children inherit, with the values that the root gives them. */
 static const struct {
@@ -31,49 +29,11 @@ static const struct {
                  {"font-size", "13.00"},
                  {"text-anchor", "start"}};
 
-static const char *const other_attributes[] = {"d",
-                                               "transform",
-                                               "points",
-                                               "x",
-                                               "y",
-                                               "dx",
-                                               "dy",
-                                               "x1",
-                                               "y1",
-                                               "x2",
-                                               "y2",
-                                               "cx",
-                                               "cy",
-                                               "r",
-                                               "rx",
-                                               "ry",
-                                               "width",
-                                               "height",
-                                               "opacity",
-                                               "fill-opacity",
-                                               "fill-rule",
-                                               "stroke-opacity",
-                                               "stroke-dasharray",
-                                               "font-weight",
-                                               "font-style",
-                                               "baseline-shift",
-                                               "shape-rendering",
-                                               "visibility",
-                                               "clip-path",
-                                               "filter",
-                                               "filterUnits",
-                                               "flood-color",
-                                               "flood-opacity",
-                                               "in",
-                                               "in2",
-                                               "operator",
-                                               "result",
-                                               "patternUnits",
-                                               "gradientUnits",
-                                               "offset",
-                                               "stop-color",
-                                               "preserveAspectRatio",
-                                               NULL};
+static const char other_attributes[] =
+    "d transform points x y dx dy x1 y1 x2 y2 cx cy r rx ry width height opacity fill-opacity fill-rule "
+    "stroke-opacity stroke-dasharray font-weight font-style baseline-shift shape-rendering visibility "
+    "clip-path filter filterUnits flood-color flood-opacity in in2 operator result patternUnits "
+    "gradientUnits offset stop-color preserveAspectRatio";
 
 typedef struct {
     const char *values[G_N_ELEMENTS(inherited)];
@@ -179,7 +139,7 @@ static bool is_needed(Context *context, const char *name, const char *value) {
     for (size_t i = 0; i < G_N_ELEMENTS(inherited); i++)
         if (g_str_equal(name, inherited[i].name))
             return changes_context(context, i, value);
-    return g_strv_contains(other_attributes, name);
+    return text_has_word(other_attributes, name, strlen(name));
 }
 
 /* gnuplot styles its fill patterns in CSS, which would be the only reason to allow any. */
@@ -192,8 +152,8 @@ static void append_style(GString *out, const xmlNode *node, const char *style, C
             continue;
         *colon = '\0';
         char *name = g_strstrip(*declaration);
-        if (g_strv_contains((const char *[]){"fill", "stroke", "color", NULL}, name) &&
-            !xmlHasProp(node, (xmlChar *)name) && g_hash_table_add(seen, name))
+        if (text_has_word("fill stroke color", name, strlen(name)) && !xmlHasProp(node, (xmlChar *)name) &&
+            g_hash_table_add(seen, name))
             append_plain(out, name, g_strstrip(colon + 1));
     }
 }
@@ -233,7 +193,8 @@ static bool is_kept(const xmlNode *node) {
         return !g_str_equal(attribute_of(node, "fill"), "none");
     if (is_named(node, "path"))
         return strpbrk(attribute_of(node, "d"), "LlHhVvCcSsQqTtAa") != NULL;
-    return node->type == XML_ELEMENT_NODE && g_strv_contains(elements, (const char *)node->name);
+    return node->type == XML_ELEMENT_NODE &&
+           text_has_word(elements, (const char *)node->name, xmlStrlen(node->name));
 }
 
 static void append_element(Cleaner *cleaner, const xmlNode *node, Context context);

@@ -7,28 +7,26 @@
 
 #include <string.h>
 
-/* Each name stands between spaces. */
-static const char void_elements[] = " br hr img wbr col ";
+static const char void_elements[] = "br hr img wbr col";
 static const char elements[] =
-    " a abbr b blockquote br caption cite code col colgroup dd del details dfn div dl dt em figcaption figure"
+    "a abbr b blockquote br caption cite code col colgroup dd del details dfn div dl dt em figcaption figure"
     " h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre q s samp small span strong sub summary sup table"
     " tbody td tfoot th thead tr u ul var wbr"
     " svg g path rect circle ellipse line polyline polygon text tspan"
     " math semantics annotation menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mroot"
-    " mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover ";
+    " mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover";
 static const char attributes[] =
-    " align alt colspan height href lang open rowspan scope src start title width"
+    "align alt colspan height href lang open rowspan scope src start title width"
     " viewbox d points x y x1 y1 x2 y2 cx cy r rx ry dx dy transform fill stroke stroke-width"
     " stroke-dasharray opacity font-size font-weight text-anchor"
     " accent accentunder columnalign columnspacing depth display displaystyle encoding fence form largeop"
     " linethickness lspace mathcolor mathsize mathvariant maxsize minsize movablelimits notation rowspacing"
-    " rspace scriptlevel separator stretchy voffset ";
+    " rspace scriptlevel separator stretchy voffset";
 
 #define ATTRIBUTE "([a-zA-Z_:][-\\w:.]*+)(?:\\s*+=\\s*+(?|\"([^\"]*+)\"|'([^']*+)'|([^\\s\"'=<>`]++)))?"
 
 static bool is_listed(const char *list, const char *name) {
-    g_autofree char *spaced = g_strconcat(" ", name, " ", NULL);
-    return strstr(list, spaced) != NULL;
+    return text_has_word(list, name, strlen(name));
 }
 
 bool link_is_safe(const char *address) {
@@ -36,7 +34,7 @@ bool link_is_safe(const char *address) {
     if (address[scheme] != ':')
         return address[scheme] != '&';
     g_autofree char *name = g_ascii_strdown(address, (gssize)scheme);
-    return is_listed(" http https mailto ", name);
+    return is_listed("http https mailto", name);
 }
 
 static void append_text(GString *html, const char *text, size_t length) {
