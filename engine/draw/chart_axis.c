@@ -132,7 +132,7 @@ static void pad_range(Axis *axis) {
     if (axis->logarithmic) {
         double factor = is_flat ? 2 : exp((log(axis->high) - log(axis->low)) * 0.03);
         axis->low = fmax(axis->low / factor, G_MINDOUBLE);
-        axis->high = fmin(axis->high * factor, G_MAXDOUBLE);
+        axis->high = fmin(axis->high * factor, 1e305);
         return;
     }
     double pad = span * 0.03;
