@@ -17,7 +17,7 @@ Here are $\\frac{a}{b}$, @fig-speed and <kbd onclick="window.attacked = 1">a key
 </details>
 
 ${fence}{sh}
-echo "a line that is a good deal wider than the screen of a phone, so that it has to scroll by itself"
+echo "a line of 110 columns, a good deal wider than the screen of a phone, where it has to scroll by itself.."
 ${fence}
 
 ## Second
@@ -73,6 +73,13 @@ test("the theme follows the system, and a button switches it", async (t) => {
   assert.ok((await red()) < 50);
   await page.locator("button.theme").click();
   assert.ok((await red()) > 200);
+});
+
+test("110 columns of code fit on a desktop", async (t) => {
+  const { page } = await openPage(t, browser, url);
+  const code = page.locator("pre", { hasText: "echo" });
+  assert.equal((await code.textContent()).trimEnd().length, 110);
+  assert.equal(await code.evaluate((pre) => pre.scrollWidth - pre.clientWidth), 0);
 });
 
 test("a phone does not scroll sideways", async (t) => {
