@@ -54,6 +54,8 @@ static json_t *take_value(JsonText *json, size_t flags, GError **error) {
                                JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL | flags, &failure);
     if (value)
         advance(json, failure.position);
+    else if (!*failure.text) /* jansson says nothing when an array or object cannot grow */
+        fail_at(error, json->place, "there is not enough memory for this JSON; write it as an object a line");
     else
         fail_at(error, place_advance(json->place, json->next, MAX(failure.position - 1, 0)),
                 "this is not JSON: %s", failure.text);

@@ -192,7 +192,7 @@ static Value *read_reports(Input *input, const Value *options, GError **error) {
     for (Slice line; input_line(input, &line);) {
         read_line(&stats, input, line);
         if (MAX(value_field_count(stats.report), table_width(stats.reports)) > SHEET_MOST_COLUMNS) {
-            fail(error, "%s has more than %d events; count fewer", input->name, SHEET_MOST_COLUMNS);
+            fail(error, "%s has more than %d columns; count fewer events", input->name, SHEET_MOST_COLUMNS);
             return NULL;
         }
     }

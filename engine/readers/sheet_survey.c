@@ -64,6 +64,7 @@ static void note_conventions(Survey *survey, const Cell *cell, size_t row) {
         survey->ambiguous = MIN(survey->ambiguous, row);
 }
 
+/* Stops once most cells are text. */
 static void tally_cells(Survey *survey, Tally *tally) {
     const char *cursor = survey->source->cells->str;
     size_t rows = survey->sheet->lines->len;
@@ -79,6 +80,8 @@ static void tally_cells(Survey *survey, Tally *tally) {
             tally->firsts[cell.type] = row;
         survey->is_local[row] = cell.is_local;
         note_conventions(survey, &cell, row);
+        if (tally->counts[CELL_TEXT] > rows / 2)
+            return;
     }
 }
 
@@ -183,8 +186,12 @@ bool survey_take(Survey *survey, const char *declared, GError **error) {
     tally_cells(survey, &tally);
     if (survey->type == CELL_GAP)
         survey->type = commonest_type(&tally);
+    if (survey->type == CELL_TEXT)
+        return true;
+    if (!check_cells(survey, &tally, error))
+        return false;
     take_serials(survey, declared);
-    return survey->type == CELL_TEXT || check_cells(survey, &tally, error);
+    return true;
 }
 
 void survey_clear(Survey *survey) {
