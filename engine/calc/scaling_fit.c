@@ -9,6 +9,8 @@
 
 /* Residuals with over this many times the variance of the points are the law's fault. */
 enum { MOST_EXPLAINED_VARIANCE = 4 };
+/* With fewer, a noisy replicate may have its best law far from that of the data. */
+enum { MANY_POINTS = 32 };
 
 /* False if some point has no interval. */
 static bool mean_variance(const GPtrArray *points, double *variance) {
@@ -55,12 +57,13 @@ static void replicate(ScalingFit *fit, const UslData *data, const GPtrArray *poi
     g_autofree double *throughput = g_new(double, data->count);
     g_autofree char *identity = g_strdup_printf("%.6g", statistics_sum(data->throughput, data->count));
     Random random = {random_seed(identity)};
+    const Usl *near = data->count >= MANY_POINTS ? &fit->law : NULL;
     for (size_t draw = 0; draw < REPLICATES; draw++) {
         if (by_points)
             draw_from_points(points, spare, draw, throughput);
         else
             draw_around_law(data, fit->law, spare, &random, throughput);
-        fit->replicates[draw] = usl_fit(&(UslData){data->n, throughput, data->count, data->with_beta});
+        fit->replicates[draw] = usl_fit(&(UslData){data->n, throughput, data->count, data->with_beta}, near);
     }
 }
 
@@ -73,7 +76,7 @@ ScalingFit *scaling_fit(const double *n, const Column *throughputs, size_t count
     }
     UslData data = {n, throughput, count, with_beta};
     ScalingFit *fit = g_new0(ScalingFit, 1);
-    fit->law = usl_fit(&data);
+    fit->law = usl_fit(&data, NULL);
     double error = sqrt(usl_squared_error(&data, fit->law) / count) / statistics_mean(throughput, count);
     fit->error = error < 1e-9 ? 0 : error;
     replicate(fit, &data, points);

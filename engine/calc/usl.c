@@ -89,7 +89,18 @@ static int guess(const Face *face, double *x) {
     return count;
 }
 
-static Usl fit_face(const Face *face) {
+static int start_from(const Face *face, Usl near, double *x) {
+    int count = 0;
+    x[count++] = near.gamma;
+    if (isnan(face->alpha))
+        x[count++] = near.alpha;
+    if (isnan(face->beta))
+        x[count++] = near.beta;
+    return count;
+}
+
+/* A fit from NEAR is one of many replicates, whose last digits do not matter. */
+static Usl fit_face(const Face *face, const Usl *near) {
     int count = (int)face->data->count;
     int work_size = 5 * MOST_PARAMETERS + count;
     g_autofree double *residuals = g_new(double, count);
@@ -97,27 +108,41 @@ static Usl fit_face(const Face *face) {
     g_autofree double *work = g_new(double, work_size);
     double x[MOST_PARAMETERS] = {0};
     int pivots[MOST_PARAMETERS];
-    int parameters = guess(face, x);
-    lmder1(evaluate, (void *)face, count, parameters, x, residuals, jacobian, count, 1e-12, pivots, work,
-           work_size);
+    int parameters = near ? start_from(face, *near, x) : guess(face, x);
+    lmder1(evaluate, (void *)face, count, parameters, x, residuals, jacobian, count, near ? 1e-6 : 1e-12,
+           pivots, work, work_size);
     return law_at(face, x);
 }
 
-Usl usl_fit(const UslData *data) {
+/* Whether the error would grow if a held parameter left its bound (the Karush-Kuhn-Tucker conditions). */
+static bool is_best(const Face *face, Usl law) {
+    double by_alpha = 0, by_beta = 0;
+    for (size_t i = 0; i < face->data->count; i++) {
+        double n = face->data->n[i], model = usl_throughput(law, n);
+        double slope = (face->data->throughput[i] - model) * model * (n - 1) / slowdown(law, n);
+        by_alpha += slope;
+        by_beta += slope * n;
+    }
+    return (isnan(face->alpha) || (face->alpha == 0 ? by_alpha >= 0 : by_alpha <= 0)) &&
+           (isnan(face->beta) || !face->data->with_beta || by_beta >= 0);
+}
+
+Usl usl_fit(const UslData *data, const Usl *near) {
     static const double held[][2] = {{NAN, NAN}, {NAN, 0}, {0, NAN}, {1, NAN}, {0, 0}, {1, 0}};
     Usl best = {0};
     double least = INFINITY;
     for (size_t i = 0; i < G_N_ELEMENTS(held); i++) {
         if (isnan(held[i][1]) && !data->with_beta)
             continue;
-        Usl law = fit_face(&(Face){data, held[i][0], held[i][1]});
+        Face face = {data, held[i][0], held[i][1]};
+        Usl law = fit_face(&face, near);
         /* What is left of a parameter that is truly 0 is rounding. */
         law.alpha = fabs(law.alpha) < 1e-12 ? 0 : law.alpha;
         law.beta = fabs(law.beta) < 1e-14 ? 0 : law.beta;
         double error = usl_squared_error(data, law);
         if (!(law.alpha >= 0 && law.alpha <= 1 && law.beta >= 0 && error < least))
             continue;
-        if (i == (data->with_beta ? 0 : 1))
+        if (near ? is_best(&face, law) : i == (data->with_beta ? 0 : 1))
             return law;
         best = law;
         least = error;

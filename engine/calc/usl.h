@@ -22,6 +22,8 @@ typedef struct {
     bool with_beta;
 } UslData;
 
-/* The law of least squared error in throughput, within the bounds. */
-Usl usl_fit(const UslData *data);
+/* The law of least squared error in throughput, within the bounds. Given a law NEAR it, the first minimum
+ * found from there is taken, which is quicker.
+ */
+Usl usl_fit(const UslData *data, const Usl *near);
 double usl_squared_error(const UslData *data, Usl law);

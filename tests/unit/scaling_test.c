@@ -12,7 +12,7 @@ static Usl fit_to(Usl law, bool with_beta) {
     double throughput[POINTS];
     for (size_t i = 0; i < POINTS; i++)
         throughput[i] = usl_throughput(law, n[i]);
-    return usl_fit(&(UslData){n, throughput, POINTS, with_beta});
+    return usl_fit(&(UslData){n, throughput, POINTS, with_beta}, NULL);
 }
 
 TEST(known_parameters_are_recovered) {
@@ -31,6 +31,20 @@ TEST(parameters_stay_within_their_bounds) {
     assert_true(fit_to((Usl){-0.005, 0, 1}, true).alpha == 0);
     assert_true(fit_to((Usl){0.1, -0.0002, 1}, true).beta == 0);
     assert_true(fit_to((Usl){3, 0, 1}, false).alpha == 1);
+}
+
+TEST(a_fit_from_nearby_finds_the_same_law) {
+    Random random = {3};
+    for (int trial = 0; trial < 400; trial++) {
+        Usl law = {trial % 3 / 2.0, trial % 2 ? 0.001 : 0, 200};
+        double throughput[POINTS];
+        for (size_t i = 0; i < POINTS; i++)
+            throughput[i] = usl_throughput(law, n[i]) * exp(0.01 * random_normal(&random));
+        UslData data = {n, throughput, POINTS, .with_beta = trial % 4 > 0};
+        assert_near(usl_squared_error(&data, usl_fit(&data, &law)) /
+                        usl_squared_error(&data, usl_fit(&data, NULL)),
+                    1, 1e-4);
+    }
 }
 
 static Value *measured_point(double throughput, Random *random) {
@@ -75,6 +89,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_parameters_are_recovered),
         cmocka_unit_test(parameters_stay_within_their_bounds),
+        cmocka_unit_test(a_fit_from_nearby_finds_the_same_law),
         cmocka_unit_test(intervals_cover_the_true_parameters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
