@@ -46,7 +46,8 @@ static bool compute(Outcome *outcome, Scope *scope, GError **error) {
                        "a header has no machine code; give assembly to a block that includes it");
     outcome->value = value_text(outcome->block->name);
     g_autoptr(GStrvBuilder) unused = g_strv_builder_new();
-    return add_words(unused, outcome, "cflags", error) && add_words(unused, outcome, "libs", error);
+    return add_words(unused, outcome, "cc", error) && add_words(unused, outcome, "cflags", error) &&
+           add_words(unused, outcome, "libs", error);
 }
 
 /* #line makes the compiler's messages, and the debug information, point into the notebook. */
@@ -66,11 +67,9 @@ static char *shown_command(const Outcome *outcome) {
                      NULL);
 }
 
-static char **compiler_argv(const Outcome *outcome, const Execution *execution, const char *body_file,
-                            GError **error) {
+static char **compiler_argv(const Outcome *outcome, const Execution *execution, const char *body_file) {
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
-    if (!add_words(argv, outcome, "cc", error))
-        return NULL;
+    add_words(argv, outcome, "cc", NULL);
     /* The list of headers goes to standard output, which a compiler does not otherwise use. */
     g_strv_builder_add_many(argv, "-g", "-MMD", "-MF", "-", "-MT", "", "-iquote", ".", "-iquote",
                             execution->notebook_folder, NULL);
@@ -89,9 +88,10 @@ static char **compiler_argv(const Outcome *outcome, const Execution *execution, 
 
 static void note_source(const Execution *execution, Result *result, const char *name) {
     g_autofree char *path = path_from(execution->work_folder, name);
-    g_autofree char *source = source_read(path, NULL);
+    /* As bytes, since a compiler takes other encodings than UTF-8, and quotes them. */
+    g_autoptr(GBytes) source = file_read(path, G_MAXINT, NULL);
     execution_add_input(execution, result, path);
-    if (source && source_has_solution(source))
+    if (source && source_has_solution(g_bytes_get_data(source, NULL) ?: ""))
         value_set_flag(result->details, "has_solution");
 }
 
@@ -124,8 +124,8 @@ static char *compiler_messages(Capture *capture) {
 
 static bool compile(const Outcome *outcome, Execution *execution, const char *body_file, Result *result,
                     GError **error) {
-    g_auto(GStrv) argv = compiler_argv(outcome, execution, body_file, error);
-    g_autoptr(Capture) capture = argv ? capture_new(CAPTURE_PIPE, error) : NULL;
+    g_auto(GStrv) argv = compiler_argv(outcome, execution, body_file);
+    g_autoptr(Capture) capture = capture_new(CAPTURE_PIPE, error);
     if (!capture)
         return false;
     Command command = {(const char **)argv, shell_command(execution->shell).environment,
