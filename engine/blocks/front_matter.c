@@ -33,7 +33,9 @@ static void check_key(const Setting *setting, Mistakes *mistakes) {
     suggester_offer(&keys, "execute");
     for (const Option *option = front_matter_options; option->name; option++)
         suggester_offer(&keys, option->name);
-    if (keys.nearest && keys.distance <= 2 && !g_str_equal(keys.nearest, setting->key))
+    /* Two edits turn many a short word into another: Quarto's `filters` is no slip for `files`. */
+    size_t most_edits = strlen(setting->key) < 8 ? 1 : 2;
+    if (keys.nearest && keys.distance <= most_edits && !g_str_equal(keys.nearest, setting->key))
         mistakes_add(mistakes, setting->key_place, "the front matter has no option \"%s\"%s", setting->key,
                      suggester_hint(&keys));
 }
