@@ -71,12 +71,19 @@ static Value *given_value(const char *answer, const Scope *scope) {
     return expression_value(text->str, (Place){0}, scope, &error);
 }
 
-static bool is_relative(const Value *tolerance) {
-    return tolerance->quantity.unit.style == STYLE_PERCENT;
+static bool is_percentage(const Value *value) {
+    return value->quantity.unit.style == STYLE_PERCENT;
 }
 
 static bool is_quantity(const Value *value) {
     return value && value->type == VALUE_QUANTITY;
+}
+
+static bool is_near(double number, const Value *key, const Value *tolerance) {
+    double wanted = key->quantity.number;
+    double allowed = tolerance->quantity.number * (is_percentage(tolerance) ? fabs(wanted) : 1);
+    /* The last term is for rounding, so that an answer on the edge is within it. */
+    return number == wanted || (isfinite(wanted) && fabs(number - wanted) <= allowed + 1e-12 * fabs(wanted));
 }
 
 static Mark mark_number(const Outcome *question, const Outcome *solution, const char *answer,
@@ -91,12 +98,12 @@ static Mark mark_number(const Outcome *question, const Outcome *solution, const 
     if (!unit_same_dimension(given->quantity.unit, key->quantity.unit))
         return unit_is_plain(given->quantity.unit) ? mark_of(question, MARK_MANUAL, "the answer has no unit")
                                                    : mark_of(question, MARK_WRONG, NULL);
-    double wanted = key->quantity.number, number = given->quantity.number;
-    double allowed = tolerance->quantity.number * (is_relative(tolerance) ? fabs(wanted) : 1);
-    /* The last term is for rounding, so that an answer on the edge is within it. */
-    bool is_near =
-        number == wanted || (isfinite(wanted) && fabs(number - wanted) <= allowed + 1e-12 * fabs(wanted));
-    return mark_of(question, is_near ? MARK_RIGHT : MARK_WRONG, NULL);
+    if (is_near(given->quantity.number, key, tolerance))
+        return mark_of(question, MARK_RIGHT, NULL);
+    bool lacks_percent_sign =
+        is_percentage(key) && !is_percentage(given) && is_near(given->quantity.number / 100, key, tolerance);
+    return lacks_percent_sign ? mark_of(question, MARK_MANUAL, "the answer has no unit")
+                              : mark_of(question, MARK_WRONG, NULL);
 }
 
 Mark mark_answer(const Evaluation *evaluation, const Block *question, const char *answer) {
@@ -143,7 +150,7 @@ static bool check_number_key(const Outcome *solution, GError **error) {
                        : key && key->unavailable.has_unit ? &key->unavailable.unit
                                                           : NULL;
     bool fits = is_quantity(tolerance) && tolerance->quantity.number >= 0 &&
-                (is_relative(tolerance) || !unit || unit_same_dimension(tolerance->quantity.unit, *unit));
+                (is_percentage(tolerance) || !unit || unit_same_dimension(tolerance->quantity.unit, *unit));
     return fits || fail_at(error, block_option_place(solution->block, "tolerance"),
                            "tolerance must be a percentage, or in the units of value, and not negative");
 }

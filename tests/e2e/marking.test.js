@@ -19,6 +19,7 @@ const keys = {
     [MANUAL]: ["3", "3,0 ms", "3 ms or 4 ms", "1.5 ms doubled is 3 ms", "`{calc} gone.wall`"],
   },
   "value=1.43 tolerance=0.03": { [RIGHT]: ["1.4", "1.43x", "1.45 times", "143%"], [WRONG]: ["1.5"], [MANUAL]: ["1,43"] },
+  "value=85%": { [RIGHT]: ["85%", "0.85"], [WRONG]: ["40", "8,500%"], [MANUAL]: ["85"] },
   "value=gone.wall": { [MANUAL]: ["3 ms"] },
   "": { [MANUAL]: ["B"] },
 };
