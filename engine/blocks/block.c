@@ -8,11 +8,15 @@ static const Setting *find_setting(const Block *block, const char *name) {
     return setting_get(block->fence->options, name) ?: setting_get(block->defaults, name);
 }
 
+char *block_spell_name(const char *name) {
+    return g_strdelimit(g_strdup(name), "-.", '_');
+}
+
 static void read_name(Block *block, Mistakes *mistakes) {
     const Setting *label = setting_get(block->fence->options, "label");
     if (!label || !label->text)
         return;
-    g_autofree char *spelled = g_strdelimit(g_strdup(label->text), "-.", '_');
+    g_autofree char *spelled = block_spell_name(label->text);
     enum { LONGEST_NAME = 100 };
     if (strlen(spelled) > LONGEST_NAME) {
         mistakes_add(mistakes, label->place, "a name may have at most %d characters", LONGEST_NAME);

@@ -9,13 +9,16 @@ struct Block {
     const Fence *fence;
     const Setting *defaults; /* the front matter's `execute`, or NULL */
     const char *name;        /* or NULL */
-    char *value_name;        /* NAME as expressions spell it, with _ for -; NULL if it names no value */
+    char *value_name;        /* NAME as expressions spell it; NULL if it names no value */
     size_t index;            /* among the blocks of its plan */
     Prose *prose;            /* the body of a question, answer or solution */
     Prose *figure_caption, *table_caption;
     const Block *answer, *solution; /* of a question, or NULL */
     const Block *question;          /* of an answer or a solution that stands under one, or NULL */
 };
+
+/* A NAME as expressions spell it, with _ for each - and dot. */
+char *block_spell_name(const char *name);
 
 /* FENCE and DEFAULTS must outlive the block. */
 Block *block_new(Fence *fence, const Setting *defaults, const char *root, Mistakes *mistakes);

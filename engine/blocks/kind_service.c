@@ -192,7 +192,7 @@ const Kind kind_service = {.name = "service",
 
 /* A service that is switched off has no fields to be known by. */
 bool service_check_name(const Scope *scope, const char *name, GError **error) {
-    g_autofree char *spelled = g_strdelimit(g_strdup(name), "-.", '_');
+    g_autofree char *spelled = block_spell_name(name);
     const Value *value = scope_get(scope, spelled);
     if (value && (value->type == VALUE_UNAVAILABLE || (value_get(value, "url") && value_get(value, "pid"))))
         return true;

@@ -34,10 +34,11 @@ Value *named_values_of(const Record *record) {
     Value *values = value_record();
     for (size_t i = 0; i < record->results->len; i++) {
         const Result *result = record->results->pdata[i];
-        /* Or else each baseline would hold all those before it. */
-        if (!result->name || data_history_made(result))
+        const Kind *kind = kind_find(result->kind, NULL);
+        /* With the records that it read, each baseline would hold all those before it. */
+        if (!result->name || (kind && kind->names_another) || data_history_made(result))
             continue;
-        g_autofree char *name = g_strdelimit(g_strdup(result->name), "-", '_');
+        g_autofree char *name = block_spell_name(result->name);
         value_set(values, name,
                   result->state == RESULT_DONE && result->value
                       ? value_ref(result->value)
