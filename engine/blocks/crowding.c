@@ -19,6 +19,10 @@ bool crowding_matters(const Block *block) {
     return block->kind->only_measures || (block->kind->changes_shell && block->name);
 }
 
+bool crowding_can_show(const Result *result) {
+    return result->duration_s >= 0.01;
+}
+
 /* NAME is that of VALUE's field or column. */
 static void mark(Value *value, const char *name, const Crowding *crowding) {
     if (value->type == VALUE_QUANTITY && value->quantity.origin == crowding->origin &&

@@ -39,6 +39,22 @@ bool display_chart(Display *display, const char *title, const Chart *chart, GErr
     return fail(error, "%s", cause->message);
 }
 
+void display_chart_or_note(Display *display, const char *title, const Chart *chart) {
+    g_autoptr(GError) undrawn = NULL;
+    if (!display_chart(display, title, chart, &undrawn))
+        display_add(display, EXHIBIT_NOTE, NULL, undrawn->message);
+}
+
+void display_fields(Display *display, const char *title, const Value *record, const char *const *names) {
+    g_autoptr(Value) row = value_record();
+    for (; *names; names++)
+        if (value_get(record, *names))
+            value_set(row, *names, value_ref(value_get(record, *names)));
+    Table *table = table_new();
+    table_add_row(table, row);
+    display_table(display, title, value_table(table), 1);
+}
+
 void display_output(Display *display, const Outcome *outcome) {
     if (outcome->result && outcome->result->output && *outcome->result->output)
         display_add(display, EXHIBIT_OUTPUT, NULL, outcome->result->output);

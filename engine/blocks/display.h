@@ -43,6 +43,10 @@ Exhibit *display_add(Display *display, ExhibitType type, const char *title, cons
 void display_table(Display *display, const char *title, Value *table, size_t rows);
 /* A chart with nothing to draw becomes a note that says why. */
 bool display_chart(Display *display, const char *title, const Chart *chart, GError **error);
+/* So does one that cannot be drawn. */
+void display_chart_or_note(Display *display, const char *title, const Chart *chart);
+/* A table of one row, with those of the fields NAMES that RECORD has. NAMES ends with NULL. */
+void display_fields(Display *display, const char *title, const Value *record, const char *const *names);
 /* Adds what the block printed, if anything. */
 void display_output(Display *display, const Outcome *outcome);
 

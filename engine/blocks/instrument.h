@@ -7,12 +7,12 @@
 /* Every member but OPEN may be NULL. Warm-ups are not watched. */
 typedef struct {
     /* Its state; or NULL if OUTCOME's options do not ask for it, and then nothing more is called. */
-    void *(*open)(const Outcome *outcome, const Trials *trials, const Execution *execution);
+    void *(*open)(const Outcome *outcome, const Trials *trials);
     /* TRIAL's runs will be children of LAUNCHER, from now until it is called again. */
     void (*attach)(void *state, Trial *trial, pid_t launcher);
     void (*begin)(void *state, Trial *trial);
-    /* May add to the trial's readings. EXIT is NULL where the kind has no process to account for. */
-    void (*end)(void *state, Trial *trial, const Exit *exit);
+    /* May add to the trial's readings. */
+    void (*end)(void *state, Trial *trial);
     /* May add fields or columns to VALUE, the block's table; or to DETAILS. Not called after a failure. */
     void (*store)(void *state, Value *value, Value *details);
     void (*free)(void *state);

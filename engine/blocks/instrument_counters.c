@@ -13,8 +13,7 @@ static Counters *counters_asked_for(const Outcome *outcome, GError **error) {
     return counters_new((const char **)names, error);
 }
 
-static void *open_counting(const Outcome *outcome, const Trials *trials, const Execution *execution) {
-    (void)execution;
+static void *open_counting(const Outcome *outcome, const Trials *trials) {
     Counters *counters =
         kind_find_option(outcome->block->kind, "events", NULL) ? counters_asked_for(outcome, NULL) : NULL;
     if (!counters)
@@ -41,8 +40,7 @@ static void begin(void *state, Trial *trial) {
     counters_attach(counting->counters, counting->launchers[trial->index]);
 }
 
-static void end(void *state, Trial *trial, const Exit *exit) {
-    (void)exit;
+static void end(void *state, Trial *trial) {
     Counting *counting = state;
     g_autoptr(Value) counts = counters_take(counting->counters);
     g_autoptr(Value) columns = value_record();

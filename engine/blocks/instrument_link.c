@@ -2,8 +2,7 @@
 #include "blocks/instrument.h"
 #include "model/format.h"
 
-static void *open_trials(const Outcome *outcome, const Trials *trials, const Execution *execution) {
-    (void)execution;
+static void *open_trials(const Outcome *outcome, const Trials *trials) {
     return value_get(outcome->options, "on") ? (void *)trials : NULL;
 }
 

@@ -9,8 +9,7 @@ typedef struct {
     UseSampler *sampler; /* NULL until the first run */
 } Watching;
 
-static void *open_watching(const Outcome *outcome, const Trials *trials, const Execution *execution) {
-    (void)execution;
+static void *open_watching(const Outcome *outcome, const Trials *trials) {
     if (!option_is_true(outcome->options, "use"))
         return NULL;
     Watching *watching = g_new0(Watching, 1);
@@ -37,8 +36,8 @@ static void begin(void *state, Trial *trial) {
     use_begin_run(watching->sampler, trial->judged ?: watching->launchers[trial->index]);
 }
 
-static void end(void *state, Trial *trial, const Exit *exit) {
-    (void)trial, (void)exit;
+static void end(void *state, Trial *trial) {
+    (void)trial;
     use_end_run(((Watching *)state)->sampler);
 }
 

@@ -55,7 +55,7 @@ static bool run_once(Trials *trials, Trial *trial, void *data, GError **error) {
     trials_begin_run(trials, trial);
     if (!run_to_end(bench, bench->processes->pdata[trial->index], &exit, error))
         return false;
-    trials_end_run(trials, trial, &exit);
+    trials_end_run(trials, trial);
     g_autoptr(Value) record = exit_record(&exit);
     size_t costs = value_field_count(record);
     if (!output_read_run(trial->point->options, bench->capture, record, error))

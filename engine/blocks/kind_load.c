@@ -82,9 +82,12 @@ static bool admit(const Outcome *outcome, const Plan *plan, GError **error) {
 
 static bool does_without(const Block *block, const Block *skipped) {
     g_autoptr(GArray) lines = labelled_parse(block, NULL, NULL);
-    for (guint i = 0; lines && i < lines->len; i++)
-        if (g_strcmp0(g_array_index(lines, Labelled, i).text, skipped->name) == 0)
+    for (guint i = 0; lines && i < lines->len; i++) {
+        const char *target = g_array_index(lines, Labelled, i).text;
+        g_autofree char *service = g_strndup(target, strcspn(target, "/?"));
+        if (g_strcmp0(service, skipped->name) == 0)
             return true;
+    }
     return false;
 }
 
@@ -195,7 +198,7 @@ static bool run_once(Trials *trials, Trial *trial, void *data, GError **error) {
                                       loading->execution->deadline_ns, error);
     if (!tally)
         return false;
-    trials_end_run(trials, trial, NULL);
+    trials_end_run(trials, trial);
     if (!trials_is_counting(trials))
         return true;
     histogram_merge(job->latencies, &tally->latencies);

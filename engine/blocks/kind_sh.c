@@ -128,7 +128,7 @@ static bool run_once(Trials *trials, Trial *trial, void *data, GError **error) {
     trials_begin_run(trials, trial);
     bool succeeded = run_body(script, shell, &end, error);
     if (succeeded)
-        trials_end_run(trials, trial, NULL);
+        trials_end_run(trials, trial);
     if (!gives_table(script->outcome))
         return take_value(script, &end, succeeded, error);
     return succeeded && take_row(script, trial, &end, error);

@@ -158,25 +158,6 @@ static void add_skips(const Table *table, Display *display) {
     }
 }
 
-/* The latencies of a trial are neighbours, and the next trial's start where the cells that name it change. */
-static bool starts_trial(const Table *latencies, size_t row) {
-    for (size_t i = 0; row && i + 2 < table_width(latencies); i++) {
-        const Column *column = table_column(latencies, i);
-        g_autoptr(Value) now = column_get(column, row), before = column_get(column, row - 1);
-        bool are_truths = now->type == VALUE_TRUTH && before->type == VALUE_TRUTH;
-        if ((are_truths && now->truth.verdict != before->truth.verdict) ||
-            g_strcmp0(column_text(column, row), column_text(column, row - 1)) ||
-            islessgreater(column_number(column, row), column_number(column, row - 1)))
-            return true;
-    }
-    return false;
-}
-
-static bool was_run(const Table *table, size_t row) {
-    const Column *requests = table_find(table, "requests", NULL);
-    return !requests || !isnan(column_number(requests, row));
-}
-
 static void add_percentiles(const Outcome *outcome, Display *display) {
     const Value *counted = value_get(outcome->value, LOAD_LATENCIES);
     size_t trials = table_rows(outcome->value->table);
@@ -184,20 +165,15 @@ static void add_percentiles(const Outcome *outcome, Display *display) {
         return;
     g_autoptr(Table) drawn = table_new();
     Column *titles = table_set(drawn, TABLE_LABEL, column_new(COLUMN_TEXTS, UNIT_NONE));
-    for (size_t row = 0, trial = 0; row < table_rows(counted->table); row++) {
-        trial += starts_trial(counted->table, row) && trial + 1 < trials;
-        while (trial + 1 < trials && !was_run(outcome->value->table, trial))
-            trial++;
-        g_autofree char *title = trials_row_title(outcome, outcome->value->table, trial, NULL);
+    for (size_t row = 0; row < table_rows(counted->table); row++) {
+        g_autofree char *title = trials_row_title(outcome, counted->table, row, NULL);
         column_add_text(titles, title);
     }
     for (const char *const *name = (const char *[]){"latency", "count", NULL}; *name; name++)
         if (table_find(counted->table, *name, NULL))
             table_set(drawn, *name, column_ref(table_find(counted->table, *name, NULL)));
     Chart chart = {drawn, "percentile", "latency", (const char *[]){"count", NULL}, TABLE_LABEL, .log = "y"};
-    g_autoptr(GError) undrawn = NULL;
-    if (!display_chart(display, "Latency by percentile, over all requests.", &chart, &undrawn))
-        display_add(display, EXHIBIT_NOTE, NULL, undrawn->message);
+    display_chart_or_note(display, "Latency by percentile, over all requests.", &chart);
 }
 
 bool load_present(const Outcome *outcome, Display *display, GError **error) {

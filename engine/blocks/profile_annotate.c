@@ -167,7 +167,7 @@ void profile_annotate_record(const Outcome *outcome, const Execution *execution,
         add_annotation(&students, *function, annotation, has_solution);
         add_annotation(&teachers, *function, annotation, has_solution);
         if (has_solution)
-            value_set(withheld, *function, value_truth(VERDICT_HOLDS, NULL));
+            value_set_flag(withheld, *function);
         g_autofree char *text = caveat(*function, annotation, excerpts, profile);
         if (text)
             value_set(caveats, *function, value_text(text));

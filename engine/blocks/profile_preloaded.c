@@ -42,17 +42,6 @@ static void add_gaps(Display *display, const Value *profile) {
                     "together or missing. Profile a smaller part of it.");
 }
 
-static void add_totals(Display *display, const char *caption, const Value *profile,
-                       const char *const *names) {
-    g_autoptr(Value) row = value_record();
-    for (; *names; names++)
-        if (value_get(profile, *names))
-            value_set(row, *names, value_ref(value_get(profile, *names)));
-    Table *table = table_new();
-    table_add_row(table, row);
-    display_table(display, caption, value_table(table), 1);
-}
-
 /* Where little is freed the views are nearly alike, and one of them is enough. */
 static void add_view(Display *display, const Value *profile, const char *name, const char *whole,
                      const char *caption) {
@@ -63,8 +52,9 @@ static void add_view(Display *display, const Value *profile, const char *name, c
 }
 
 bool present_heap(const Value *profile, Display *display, GError **error) {
-    add_totals(display, "The heap in all. Leaked bytes were never freed, whether or not they were reachable.",
-               profile, (const char *const[]){"allocated", "allocations", "frees", "peak", "leaked", NULL});
+    display_fields(
+        display, "The heap in all. Leaked bytes were never freed, whether or not they were reachable.",
+        profile, (const char *const[]){"allocated", "allocations", "frees", "peak", "leaked", NULL});
     add_view(display, profile, "at_peak", "allocated",
              "Bytes live at the peak, by the stack that allocated them.");
     add_view(display, profile, "never_freed", "peak", "Bytes never freed, by the stack that allocated them.");

@@ -14,7 +14,8 @@ static void describe_numbers(const Column *column, Value *row) {
     size_t least = 0, most = 0, gaps = 0;
     for (size_t i = 0; i < column->length; i++) {
         double number = column_number(column, i);
-        gaps += isnan(number) != 0;
+        const Value *cell = column->cells ? column->cells->pdata[i] : NULL;
+        gaps += cell ? cell->type == VALUE_UNAVAILABLE : isnan(number) != 0;
         if (isnan(number))
             continue;
         least = number >= column_number(column, least) ? least : i;
@@ -25,7 +26,7 @@ static void describe_numbers(const Column *column, Value *row) {
     g_autofree char *from = format_value(low);
     g_autofree char *to = format_value(high);
     g_autofree char *range =
-        gaps == column->length ? g_strdup("none") : g_strdup_printf("%s to %s", from, to);
+        isnan(column_number(column, least)) ? g_strdup("none") : g_strdup_printf("%s to %s", from, to);
     value_set(row, "holds", value_text(value_description(low)));
     value_set(row, "range", value_text(range));
     value_set(row, "gaps", value_number((double)gaps, UNIT_NONE));

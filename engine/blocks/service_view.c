@@ -4,20 +4,14 @@
 #include "model/table.h"
 
 static void present_costs(const Value *value, Display *display) {
-    static const char *const shown[] = {"wall", "user", "system", "max_rss", "faults", "switches"};
+    static const char *const shown[] = {"wall", "user", "system", "max_rss", "faults", "switches", NULL};
     const Value *wall = value_get(value, "wall");
     if (wall && wall->type == VALUE_UNAVAILABLE) {
         g_autofree char *note = g_strdup_printf("No totals: %s.", wall->unavailable.reason);
         display_add(display, EXHIBIT_NOTE, NULL, note);
         return;
     }
-    g_autoptr(Value) row = value_record();
-    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
-        if (value_get(value, shown[i]))
-            value_set(row, shown[i], value_ref(value_get(value, shown[i])));
-    Table *table = table_new();
-    table_add_row(table, row);
-    display_table(display, "What the service used, from its start to its end.", value_table(table), 1);
+    display_fields(display, "What the service used, from its start to its end.", value, shown);
 }
 
 bool service_present(const Outcome *outcome, Display *display, GError **error) {

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "calc/expression.h"
 #include "model/column.h"
-#include "model/format.h"
 
 #include <string.h>
 
@@ -168,15 +167,4 @@ GArray *sweep_points(const Block *block, const Scope *scope, Mistakes *mistakes)
 
 const Point *point_at(const GArray *points, size_t index) {
     return &g_array_index(points, Point, index);
-}
-
-char *point_title(const Point *point, const char *except) {
-    GString *title = g_string_new(NULL);
-    for (size_t i = 0; i < value_field_count(point->variables); i++) {
-        const Field *variable = value_field(point->variables, i);
-        g_autofree char *shown = format_value(variable->value);
-        if (g_strcmp0(variable->name, except) != 0)
-            text_list_add(title, "%s=%s", variable->name, shown);
-    }
-    return g_string_free(title, FALSE);
 }

@@ -17,5 +17,3 @@ Value *sweep_evaluate(const Setting *setting, const Scope *scope, GError **error
 /* An array of at least one Point, in which the last variable changes fastest. */
 GArray *sweep_points(const Block *block, const Scope *scope, Mistakes *mistakes);
 const Point *point_at(const GArray *points, size_t index);
-/* "threads=4, size=1 MiB", without the variable EXCEPT, which may be NULL. */
-char *point_title(const Point *point, const char *except);

@@ -1,8 +1,10 @@
 #include "blocks/trials.h"
 
+#include "base/text.h"
 #include "blocks/instrument.h"
 #include "calc/scaling.h"
 #include "measure/rounds.h"
+#include "model/format.h"
 #include "os/task.h"
 
 const Option trial_options[] = {
@@ -41,9 +43,13 @@ static size_t count_trials(const Outcome *outcome, const GArray *lines) {
     return (size_t)outcome->points->len * (lines ? lines->len : 1);
 }
 
-static char *trial_title(const Trial *trial) {
-    g_autofree char *point = point_title(trial->point, NULL);
-    return g_strconcat(trial->line ? trial->line->label : "", trial->line && *point ? ", " : "", point, NULL);
+char *trial_title(const char *label, const Value *variables) {
+    GString *title = g_string_new(label);
+    for (size_t i = 0; i < value_field_count(variables); i++) {
+        g_autofree char *shown = format_value(value_field(variables, i)->value);
+        text_list_add(title, "%s=%s", value_field(variables, i)->name, shown);
+    }
+    return g_string_free(title, FALSE);
 }
 
 Value *trial_row_new(const Trial *trial) {
@@ -70,7 +76,7 @@ static void watcher_clear(void *data) {
 
 static void open_instruments(Trials *trials) {
     for (const Instrument *const *each = instruments; *each; each++) {
-        Watcher watcher = {*each, (*each)->open(trials->outcome, trials, trials->execution)};
+        Watcher watcher = {*each, (*each)->open(trials->outcome, trials)};
         if (watcher.state)
             g_array_append_val(trials->watchers, watcher);
     }
@@ -85,7 +91,7 @@ Trials *trials_new(const Outcome *outcome, const GArray *lines, Execution *execu
     g_array_set_clear_func(trials->watchers, watcher_clear);
     for (size_t i = 0; i < count_trials(outcome, lines); i++) {
         Trial trial = trial_at(outcome, lines, i);
-        trial.title = trial_title(&trial);
+        trial.title = trial_title(trial.line ? trial.line->label : NULL, trial.point->variables);
         trial.readings = readings_new();
         trial.placement = placement_new(execution, trial.point, error);
         g_array_append_val(trials->all, trial);
@@ -128,10 +134,10 @@ void trials_begin_run(Trials *trials, Trial *trial) {
             watcher_at(trials, i)->instrument->begin(watcher_at(trials, i)->state, trial);
 }
 
-void trials_end_run(Trials *trials, Trial *trial, const Exit *exit) {
+void trials_end_run(Trials *trials, Trial *trial) {
     for (size_t i = 0; trials->counting && i < trials->watchers->len; i++)
         if (watcher_at(trials, i)->instrument->end)
-            watcher_at(trials, i)->instrument->end(watcher_at(trials, i)->state, trial, exit);
+            watcher_at(trials, i)->instrument->end(watcher_at(trials, i)->state, trial);
 }
 
 bool trials_is_counting(const Trials *trials) {

@@ -34,14 +34,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trials, trials_free)
 
 size_t trials_count(const Trials *trials);
 Trial *trials_at(const Trials *trials, size_t index);
+/* "fast, threads=4, size=1 MiB". LABEL may be NULL. */
+char *trial_title(const char *label, const Value *variables);
 /* A record of the cells that say which trial a row is. */
 Value *trial_row_new(const Trial *trial);
 
 /* A run tells the instruments (blocks/instrument.h) of each process that it will measure, before its start,
- * and of the beginning and end of the measured work. EXIT may be NULL. */
+ * and of the beginning and end of the measured work. */
 void trials_attach(Trials *trials, Trial *trial, pid_t launcher);
 void trials_begin_run(Trials *trials, Trial *trial);
-void trials_end_run(Trials *trials, Trial *trial, const Exit *exit);
+void trials_end_run(Trials *trials, Trial *trial);
 /* Whether the run in progress counts, and is no warm-up. */
 bool trials_is_counting(const Trials *trials);
 

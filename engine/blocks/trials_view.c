@@ -8,22 +8,26 @@
 
 #include <math.h>
 
-enum { MOST_MEASURES_SHOWN = 6 };
+/* Besides the main one. */
+enum { MOST_MEASURES_SHOWN = 5 };
 
 static const Value *variables_of(const Outcome *outcome) {
     return point_at(outcome->points, 0)->variables;
 }
 
-static bool has_several_labels(const Outcome *outcome, const Table *table) {
-    return table_rows(table) > outcome->points->len;
+static bool has_several_labels(const Outcome *outcome) {
+    return table_rows(outcome->value->table) > outcome->points->len;
 }
 
 char *trials_row_title(const Outcome *outcome, const Table *table, size_t row, const char *except) {
-    const Column *labels = table_find(table, TABLE_LABEL, NULL);
-    bool needs_label = labels && (has_several_labels(outcome, table) || outcome->points->len == 1);
-    g_autofree char *point = point_title(point_at(outcome->points, row % outcome->points->len), except);
-    const char *label = needs_label ? column_text(labels, row) ?: "" : "";
-    return g_strconcat(label, *label && *point ? ", " : "", point, NULL);
+    g_autoptr(Value) cells = table_row(table, row), variables = value_record();
+    for (size_t i = 0; i < value_field_count(cells); i++) {
+        const Field *cell = value_field(cells, i);
+        if (value_get(variables_of(outcome), cell->name) && g_strcmp0(cell->name, except) != 0)
+            value_set(variables, cell->name, value_ref(cell->value));
+    }
+    bool needs_label = has_several_labels(outcome) || outcome->points->len == 1;
+    return trial_title(needs_label ? value_get_text(cells, TABLE_LABEL) : NULL, variables);
 }
 
 /* Each as a multiple of the least at the same point of the sweep. */
@@ -32,7 +36,8 @@ static Column *relative_to_least(const Column *column, size_t points) {
     for (size_t row = 0; row < column->length; row++) {
         size_t best = row % points;
         for (size_t other = best; other < column->length; other += points)
-            if (column_number(column, other) < column_number(column, best))
+            if (column_number(column, other) < column_number(column, best) ||
+                isnan(column_number(column, best)))
                 best = other;
         g_autoptr(Value) own = column_get(column, row);
         g_autoptr(Value) least = column_get(column, best);
@@ -49,20 +54,31 @@ static Table *narrowed(const Outcome *outcome, const TrialsView *view, GString *
         const char *name = table_name(table, i);
         const Column *column = table_column(table, i);
         bool says_which = g_str_equal(name, TABLE_LABEL) || value_get(variables_of(outcome), name);
-        if (says_which || (!g_strv_contains(view->quiet, name) && column_unit(column, &(Unit){0}) &&
-                           measures++ < MOST_MEASURES_SHOWN))
+        if (says_which || g_str_equal(name, view->main) ||
+            (!g_strv_contains(view->quiet, name) && column_unit(column, &(Unit){0}) &&
+             measures++ < MOST_MEASURES_SHOWN))
             table_set(shown, name, column_ref(column));
         else
             text_list_add(hidden, "%s", name);
-        if (g_str_equal(name, view->main) && has_several_labels(outcome, table))
+        if (g_str_equal(name, view->main) && has_several_labels(outcome))
             table_set(shown, "relative", relative_to_least(column, outcome->points->len));
     }
     return shown;
 }
 
+/* A row that was skipped has no runs, and one that was stopped may have fewer than the rest. */
+static guint fewest_runs(const Column *main) {
+    guint fewest = G_MAXUINT;
+    for (size_t row = 0; row < main->length; row++) {
+        g_autoptr(Value) cell = column_get(main, row);
+        if (cell->type == VALUE_QUANTITY && cell->quantity.runs)
+            fewest = MIN(fewest, cell->quantity.runs->len);
+    }
+    return fewest == G_MAXUINT ? 1 : fewest;
+}
+
 static char *table_caption(const Column *main, const char *hidden) {
-    g_autoptr(Value) first = column_get(main, 0);
-    guint runs = first->type == VALUE_QUANTITY && first->quantity.runs ? first->quantity.runs->len : 1;
+    guint runs = fewest_runs(main);
     GString *caption = g_string_new(NULL);
     if (runs < FEWEST_RUNS_FOR_INTERVAL)
         g_string_printf(caption, "Medians of %u run%s, too few for an interval.", runs, text_plural(runs));
@@ -107,9 +123,7 @@ static void add_chart(const Outcome *outcome, const TrialsView *view, Display *d
                    .y = (const char *[]){view->main, NULL},
                    .by = steps && titles->words->len > 1 ? TABLE_LABEL : NULL};
     /* Too many series to tell apart is no reason to fail a measurement. */
-    g_autoptr(GError) undrawn = NULL;
-    if (!display_chart(display, view->caption, &chart, &undrawn))
-        display_add(display, EXHIBIT_NOTE, NULL, undrawn->message);
+    display_chart_or_note(display, view->caption, &chart);
 }
 
 bool trials_present(const Outcome *outcome, const TrialsView *view, Display *display, GError **error) {

@@ -12,5 +12,6 @@ typedef struct {
 /* Adds a table of modest width, a chart unless VIEW has no caption, and what the instruments show. */
 bool trials_present(const Outcome *outcome, const TrialsView *view, Display *display, GError **error);
 
-/* "fast, threads=4", for ROW of TABLE, which is OUTCOME's. The variable EXCEPT, if not NULL, is left out. */
+/* "fast, threads=4", for ROW of TABLE, which is OUTCOME's or has its labels and variables. The variable
+ * EXCEPT, if not NULL, is left out. */
 char *trials_row_title(const Outcome *outcome, const Table *table, size_t row, const char *except);

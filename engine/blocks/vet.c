@@ -6,10 +6,7 @@
 #include "blocks/prose_image.h"
 #include "blocks/solutions.h"
 #include "calc/expression.h"
-#include "os/file.h"
 #include "os/path.h"
-
-enum { MOST_SOURCE_BYTES = 16 << 20 };
 
 static void vet_prose(const Prose *prose, const Plan *plan, const Scope *scope, Mistakes *mistakes) {
     for (size_t i = 0; prose && i < prose->parts->len; i++) {
@@ -34,11 +31,10 @@ void plan_vet(const Plan *plan, const Value *params, Mistakes *mistakes) {
         const Outcome *outcome = evaluation_outcome(evaluation, block);
         mistakes_add_all(list, outcome->mistakes);
         g_autoptr(GError) error = NULL;
-        c_subject_base(evaluation_outcome(evaluation, block), plan, &error);
+        c_subject_base(outcome, plan, &error);
         mistakes_take(list, block->fence->place, &error);
-        if (plan->allowed_hosts && block->kind && block->kind->admit &&
-            evaluation_outcome(evaluation, block)->state == OUTCOME_PENDING)
-            block->kind->admit(evaluation_outcome(evaluation, block), plan, &error);
+        if (plan->allowed_hosts && block->kind && block->kind->admit && outcome->state == OUTCOME_PENDING)
+            block->kind->admit(outcome, plan, &error);
         mistakes_take(list, block->fence->place, &error);
         vet_prose(block->prose, plan, outcome->scope, list);
         vet_prose(block->figure_caption, plan, outcome->scope, list);
@@ -84,7 +80,7 @@ static void vet_sources(const Plan *plan, const Setting *setting, Mistakes *mist
     for (size_t i = 0; setting && i < setting->items->len; i++)
         vet_sources(plan, setting_item(setting, i), mistakes);
     g_autofree char *path = setting && setting->text ? plan_path(plan, setting->text) : NULL;
-    g_autofree char *source = path ? file_read_text(path, MOST_SOURCE_BYTES, NULL) : NULL;
+    g_autofree char *source = path ? source_read(path, NULL) : NULL;
     if (source)
         source_check_markers(source, (Place){g_intern_string(path), 1, 1}, mistakes);
 }

@@ -18,7 +18,7 @@ static void perform_alone(Performance *performance) {
     g_autoptr(GError) error = NULL;
     bool done = outcome->block->kind->execute(outcome, execution, result, &error);
     result->duration_s = clock_since_s(start_ns);
-    if (is_timed)
+    if (is_timed && crowding_can_show(result))
         crowding_note(result, execution->origin, before, contention_now());
     if (done)
         return;

@@ -162,13 +162,14 @@ test("a line whose service was skipped, or failed as it may, leaves the others t
   const sandbox = withMock(
     block("service absent needs=no-such-tool", "no-such-tool"),
     block("service refused error=true", "false"),
-    block("load some duration=100ms patience=20s use=true", "first: absent\nsecond: refused\nthird: web"),
+    block("load some duration=100ms patience=20s use=true", "first: absent/path\nsecond: refused\nthird: web"),
     block("load none duration=100ms", "first: absent"),
     block("check", "some.third.requests > 0\nsome.first.p99 < 1 s\nnone.first.p99 < 1 s"),
   );
   assert.match(sandbox.expect("perfnote run nb.md").stderr, /2 blocks skipped, 1 of 1 check held, 2 checks skipped/);
   assert.deepEqual([...new Set(sandbox.value("some.latencies.label"))], ["third"]);
   const page = sandbox.pageText();
+  assert.match(sandbox.read("out/nb.html"), /<td>third<.*<td class="numeric" data-value="1">/, "third is relative to itself");
   assert.match(page, /rows were skipped: no-such-tool is not installed.*rows were skipped: .*service refused failed/s);
   assert.equal(page.match(/apt install no-such-tool/g).length, 3, "the remedy is at the top, the service and the rows");
   sandbox.expect("perfnote render --strict nb.md", 1);
