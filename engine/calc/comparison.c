@@ -8,7 +8,6 @@
 #include "model/quantity.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Sets of the signs that a difference can have. */
 enum { BELOW = 1, EQUAL = 2, ABOVE = 4 };
@@ -17,7 +16,7 @@ static int signs_allowed(const char *relation) {
     if (*relation == '!')
         return BELOW | ABOVE;
     return (*relation == '<' ? BELOW : 0) | (*relation == '>' ? ABOVE : 0) |
-           (strchr(relation, '=') ? EQUAL : 0);
+           (*relation == '=' || relation[1] == '=' ? EQUAL : 0);
 }
 
 static int signs_within(double low, double high) {
@@ -32,8 +31,8 @@ static Verdict judge(const char *relation, int signs) {
 /* Decimal fractions are rounded in binary, so agreement to twelve digits is equality. Counts are not rounded.
  */
 static double difference_of(double *x, G_GNUC_UNUSED size_t count) {
-    bool whole = x[0] == round(x[0]) && x[1] == round(x[1]);
-    return x[0] == x[1] || (!whole && fabs(x[0] - x[1]) < 1e-12 * fabs(x[0])) ? 0 : x[0] - x[1];
+    bool agree = fabs(x[0] - x[1]) < 1e-12 * fabs(x[0]) && (x[0] != round(x[0]) || x[1] != round(x[1]));
+    return x[0] == x[1] || agree ? 0 : x[0] - x[1];
 }
 
 static void add_remark(GString *remark, const char *text) {
