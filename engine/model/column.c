@@ -110,7 +110,7 @@ static bool shares_packing(Unit a, Unit b) {
 
 /* Adds the rows of FROM to a CELLS column. Equal texts share a value. */
 static void add_as_cells(Column *column, const Column *from) {
-    g_autofree const Value **shared = from->words ? g_new0(const Value *, from->words->len) : NULL;
+    g_autofree const Value **shared = from->codes ? g_new0(const Value *, from->words->len) : NULL;
     for (size_t row = 0; row < from->length; row++, column->length++) {
         const Value **known = shared ? &shared[g_array_index(from->codes, guint32, row)] : NULL;
         Value *cell = known && *known ? value_ref(*known) : column_get(from, row);
