@@ -143,5 +143,6 @@ bool marks_file_write(const MarksFile *file, const GPtrArray *leading, const cha
     /* Without a BOM, Excel reads UTF-8 as the Windows code page. */
     if (!g_str_is_ascii(csv->str))
         g_string_prepend(csv, "\uFEFF");
-    return file_replace(path, csv->str, csv->len, error);
+    /* Marks that were typed in cannot be made again, so these reach the disk before they replace the last. */
+    return g_file_set_contents(path, csv->str, (gssize)csv->len, error);
 }

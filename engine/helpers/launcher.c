@@ -9,6 +9,8 @@
  */
 #include "helpers/launcher.h"
 
+#include "helpers/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
@@ -24,7 +26,6 @@
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 /* The child shares the launcher's memory until it executes the command, and fills in the last two. */
@@ -34,12 +35,6 @@ typedef struct {
     int start_errno;
 } Start;
 
-static int64_t now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
-}
-
 static int become_command(void *data) {
     Start *start = data;
     sigset_t none;
@@ -47,7 +42,7 @@ static int become_command(void *data) {
     sigprocmask(SIG_SETMASK, &none, NULL);
     /* In a group of its own, a script's `kill 0` does not reach the launcher. */
     setpgid(0, 0);
-    start->start_ns = now_ns();
+    start->start_ns = monotonic_ns();
     execv(start->command[0], start->command + 1);
     start->start_errno = errno;
     _exit(127);
@@ -57,7 +52,7 @@ static int become_command(void *data) {
  * start the clock at the exec. */
 static pid_t start_command(Start *start) {
     static _Alignas(16) char stack[16 << 10];
-    *start = (Start){start->command, now_ns()};
+    *start = (Start){start->command, monotonic_ns()};
     pid_t pid = clone(become_command, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, start);
     if (pid < 0)
         start->start_errno = errno;
@@ -104,7 +99,7 @@ static void finish(Run *run) {
         getrusage(RUSAGE_CHILDREN, &run->report.usage);
     }
     run->report.start_errno = run->start->start_errno;
-    run->report.wall_ns = now_ns() - run->start->start_ns;
+    run->report.wall_ns = monotonic_ns() - run->start->start_ns;
     send(LAUNCHER_SOCKET_FD, &run->report, sizeof run->report, MSG_NOSIGNAL);
     *run = (Run){.start = run->start};
 }

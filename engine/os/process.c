@@ -231,7 +231,9 @@ bool process_wait(Process *process, int64_t deadline_ns, Exit *exit, GError **er
         return false;
     const LauncherReport *report = &process->report;
     if (report->start_errno)
-        return fail(error, "could not start: %s: %s", process->name, g_strerror(report->start_errno));
+        return fail(error, "could not start: %s: %s%s", process->name, g_strerror(report->start_errno),
+                    report->start_errno == ENOEXEC ? "; a script needs a first line such as #!/bin/bash"
+                                                   : "");
     int signal = WIFSIGNALED(report->wait_status) ? WTERMSIG(report->wait_status) : 0;
     *exit = (Exit){.status = signal ? 128 + signal : WEXITSTATUS(report->wait_status),
                    .signal = signal,
