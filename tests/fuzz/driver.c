@@ -10,6 +10,21 @@ size_t LLVMFuzzerMutate(uint8_t *bytes, size_t length, size_t most);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t most, unsigned seed);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
+/* These stand in for GLib's, which leak their table on purpose each time that it grows by 2,048 strings. */
+const char *g_intern_string(const char *string) {
+    static GMutex lock;
+    static GStringChunk *strings;
+    g_mutex_lock(&lock);
+    strings = strings ?: g_string_chunk_new(BUFSIZ);
+    const char *interned = string ? g_string_chunk_insert_const(strings, string) : NULL;
+    g_mutex_unlock(&lock);
+    return interned;
+}
+
+const char *g_intern_static_string(const char *string) {
+    return g_intern_string(string);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     const FuzzTarget *target = fuzz_target_choose(g_getenv("FUZZ_TARGET"));
     if (!target)
