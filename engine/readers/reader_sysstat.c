@@ -19,6 +19,7 @@ static const struct {
               {"processor", "processors"},
               {NULL, "machine"}};
 enum { PROCESSES, DEVICES, TOPICS = G_N_ELEMENTS(topics), MACHINE = TOPICS - 1 };
+enum { MOST_HEADINGS = 10000 };
 
 /* The paragraphs that have the same headings. sar gives all of one before any of the next, so each has a
  * clock. */
@@ -40,7 +41,7 @@ typedef struct {
     GHashTable *sections; /* by their headings */
     Section *section;     /* NULL between paragraphs */
     Monitor *samples[TOPICS], *since_boot[TOPICS];
-    size_t first_topic;
+    size_t first_topic, headings;
 } Sysstat;
 
 static void section_free(void *section) {
@@ -98,17 +99,21 @@ static Section *section_new(const GPtrArray *words, double midnight_s) {
     return g_memdup2(&section, sizeof section);
 }
 
-static void take_headings(Sysstat *sysstat, GPtrArray *words, double time_s) {
+/* False past the limit, which only a file that is no report reaches. */
+static bool take_headings(Sysstat *sysstat, GPtrArray *words, double time_s) {
     g_ptr_array_add(words, NULL);
     g_autofree char *key = g_strjoinv(" ", (char **)words->pdata);
     g_ptr_array_set_size(words, (int)words->len - 1);
-    if (!g_hash_table_contains(sysstat->sections, key))
+    if (!g_hash_table_contains(sysstat->sections, key) && (sysstat->headings += words->len) <= MOST_HEADINGS)
         g_hash_table_insert(sysstat->sections, g_strdup(key), section_new(words, sysstat->midnight_s));
     sysstat->section = g_hash_table_lookup(sysstat->sections, key);
+    if (!sysstat->section)
+        return false;
     sysstat->section->paragraphs++;
     sysstat->headings_s = time_s;
     if (!isnan(time_s))
         g_free(sysstat_clock_advance(&sysstat->section->clock, time_s));
+    return true;
 }
 
 /* A command may hold spaces. It is the last column, and monitor_words has only put NULs in their places. */
@@ -185,8 +190,7 @@ static bool take_line(Sysstat *sysstat, GPtrArray *words) {
         return true; /* sar notes a LINUX RESTART */
     if (has_number(words))
         return sysstat->section && take_numbers(sysstat, words, time_s);
-    take_headings(sysstat, words, time_s);
-    return true;
+    return take_headings(sysstat, words, time_s);
 }
 
 static void remark_on_guesses(const Sysstat *sysstat, bool has_later) {
