@@ -97,6 +97,16 @@ void markup_append(GString *markup, const char *text) {
     markup_append_length(markup, text, strlen(text));
 }
 
+void markup_append_message(GString *markup, const char *message) {
+    for (const char *open, *close; (open = strchr(message, '`')) && (close = strchr(open + 1, '`'));) {
+        markup_append_length(markup, message, open - message);
+        markup_append_length(g_string_append(markup, "<code>"), open + 1, close - open - 1);
+        g_string_append(markup, "</code>");
+        message = close + 1;
+    }
+    markup_append(markup, message);
+}
+
 /* Appends the one conversion that starts at SPECIFIER, and returns what follows it. */
 static const char *append_conversion(GString *markup, const char *specifier, va_list *arguments) {
     size_t length = 2 + strspn(specifier + 1, "+.0123456789z");

@@ -16,6 +16,8 @@ char *text_from_terminal(const char *bytes, size_t length);
 /* Appends TEXT, cleaned and escaped for HTML or XML content and for quoted attributes. */
 void markup_append(GString *markup, const char *text);
 void markup_append_length(GString *markup, const char *text, size_t length);
+/* Likewise, but what stands between backticks is set as code. */
+void markup_append_message(GString *markup, const char *message);
 /* printf in which FORMAT is markup and every %s is text, as for markup_append. Takes %s, %d, %u, %zu, %%,
  * and %f or %g with a precision. */
 void markup_printf(GString *markup, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -148,7 +148,7 @@ static bool setting_mentions(const Setting *setting, const char *name) {
 bool block_mentions(const Block *block, const char *name) {
     for (size_t i = 0; i < block->fence->options->items->len; i++) {
         const Setting *setting = setting_item(block->fence->options, i);
-        if (!kind_find_option(block->kind, setting->key, NULL)->showing && setting_mentions(setting, name))
+        if (setting_mentions(setting, name) && !kind_find_option(block->kind, setting->key, NULL)->showing)
             return true;
     }
     return text_mentions(block->fence->body, name);

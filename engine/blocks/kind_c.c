@@ -44,6 +44,10 @@ static bool compute(Outcome *outcome, Scope *scope, GError **error) {
     if (is_header(outcome->block->name) && value_get(outcome->options, "assembly"))
         return fail_at(error, block_option_place(outcome->block, "assembly"),
                        "a header has no machine code; give assembly to a block that includes it");
+    const char *compiler = value_get_text(outcome->options, "cc");
+    if (compiler && !compiler[strspn(compiler, " ")])
+        return fail_at(error, block_option_place(outcome->block, "cc"),
+                       "cc is empty; name a compiler, or leave it out");
     outcome->value = value_text(outcome->block->name);
     g_autoptr(GStrvBuilder) unused = g_strv_builder_new();
     return add_words(unused, outcome, "cc", error) && add_words(unused, outcome, "cflags", error) &&

@@ -22,6 +22,8 @@ static void add_blocks(Plan *plan, const Notebook *notebook, Mistakes *mistakes)
         Block *block = block_new(fence, defaults, plan->root, is_answer ? plan->answer_mistakes : mistakes);
         block->index = plan->blocks->len;
         g_ptr_array_add(plan->blocks, block);
+        if (block->value_name && !g_hash_table_contains(plan->named, block->name))
+            g_hash_table_insert(plan->named, (char *)block->name, block);
     }
 }
 
@@ -85,6 +87,7 @@ Plan *plan_load(const char *path, const char *answers_path, const char *root, Mi
     g_autoptr(Plan) plan = g_new(Plan, 1);
     *plan = (Plan){.root = g_strdup(root),
                    .blocks = g_ptr_array_new_with_free_func((GDestroyNotify)block_free),
+                   .named = g_hash_table_new(g_str_hash, g_str_equal),
                    .answer_mistakes = mistakes_new()};
     if (!(plan->notebook = notebook_load(path, root, mistakes)) ||
         (answers_path && !(plan->answers = notebook_load(answers_path, root, mistakes))))
@@ -98,6 +101,7 @@ Plan *plan_load(const char *path, const char *answers_path, const char *root, Mi
 }
 
 void plan_free(Plan *plan) {
+    g_hash_table_unref(plan->named);
     g_ptr_array_unref(plan->blocks);
     g_clear_pointer(&plan->notebook, notebook_free);
     g_clear_pointer(&plan->answers, notebook_free);
@@ -114,11 +118,9 @@ const Block *plan_block(const Plan *plan, size_t index) {
 
 const Block *plan_cited(const Plan *plan, const char *citation, GError **error) {
     const char *name = citation + strlen("fig-");
-    for (size_t i = 0; i < plan->blocks->len; i++) {
-        const Block *block = plan_block(plan, i);
-        if (block->value_name && (g_str_equal(block->name, name) || g_str_equal(block->name, citation)))
-            return block;
-    }
+    const Block *block = g_hash_table_lookup(plan->named, citation) ?: g_hash_table_lookup(plan->named, name);
+    if (block)
+        return block;
     g_auto(Suggester) names = suggester_for(name);
     for (size_t i = 0; i < plan->blocks->len && names.offered < SUGGESTER_ENOUGH; i++)
         if (plan_block(plan, i)->value_name)

@@ -10,6 +10,7 @@ struct Plan {
     char *root;                 /* only files under it may be put on a page */
     Value *front;               /* the front matter's options */
     GPtrArray *blocks;          /* in order; the notebook's, then those of ANSWERS */
+    GHashTable *named;          /* from a name to the block whose value has it */
     Mistakes *answer_mistakes;  /* these spoil only the answers that they are in */
     char *const *allowed_hosts; /* borrowed: where else a load may go. NULL if only a page is wanted */
     char *record_path;          /* absolute: where this run is also to keep its record; or NULL */

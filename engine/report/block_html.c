@@ -84,7 +84,8 @@ static void append_warning(GString *html, const Sheet *sheet, const Exhibit *exh
     g_string_append(html, "<p class=\"notice doubt\"><b>Take care");
     if (name && sheet->display.hides_output)
         markup_printf(html, " with <code>%s</code>", name);
-    markup_printf(html, ".</b> %s</p>\n", exhibit->text);
+    markup_append_message(g_string_append(html, ".</b> "), exhibit->text);
+    g_string_append(html, "</p>\n");
 }
 
 static void append_shown(GString *html, Page *page, const Outcome *outcome, const Shown *shown, bool first) {
@@ -119,9 +120,11 @@ static void append_notice(GString *html, const Outcome *outcome) {
         return;
     bool allowed = outcome->state == OUTCOME_FAILED && option_is_true(outcome->options, "error");
     g_autofree char *message = skip_brief(outcome->message);
-    markup_printf(html, "<p class=\"notice %s\"><b>%s%s:</b> %s.</p>\n",
+    markup_printf(html, "<p class=\"notice %s\"><b>%s%s:</b> ",
                   outcome->state == OUTCOME_FAILED && !allowed ? "failed" : "idle", leads[outcome->state],
-                  allowed ? ", as it may" : "", message);
+                  allowed ? ", as it may" : "");
+    markup_append_message(html, message);
+    g_string_append(html, ".</p>\n");
 }
 
 /* When and alongside what it was measured, where the order of the page would mislead. */

@@ -156,6 +156,18 @@ static void rewrite(Writer *writer, cmark_node *node, const Part *part) {
     }
 }
 
+/* Two answers may each have a footnote [^1], so their anchors are told apart by the answer's TEXT. */
+static void append_with_own_footnotes(GString *html, cmark_node *tree, const char *text) {
+    g_autoptr(GString) passage = g_string_new(NULL);
+    markdown_append_html(passage, tree);
+    static const char *const anchors[] = {" href=\"#fn-", " href=\"#fnref-", " id=\"fn-", " id=\"fnref-"};
+    for (size_t i = 0; i < G_N_ELEMENTS(anchors); i++) {
+        g_autofree char *own = g_strdup_printf("%s%x-", anchors[i], g_str_hash(text));
+        g_string_replace(passage, anchors[i], own, 0);
+    }
+    g_string_append(html, passage->str);
+}
+
 void prose_append_html(GString *html, Page *page, const Prose *prose, const Scope *scope) {
     const char *text = source_text(prose->source);
     cmark_node *tree = markdown_parse(text);
@@ -166,9 +178,12 @@ void prose_append_html(GString *html, Page *page, const Prose *prose, const Scop
         bool is_part = next < prose->parts->len && prose_part(prose, next)->node == node;
         rewrite(&writer, nodes->pdata[node], is_part ? prose_part(prose, next++) : NULL);
     }
-    if (prose == page->plan->notebook->prose)
+    if (prose == page->plan->notebook->prose) {
         sections_number(page, tree);
-    markdown_append_html(html, tree);
+        markdown_append_html(html, tree);
+    } else {
+        append_with_own_footnotes(html, tree, text);
+    }
     raw_html_finish(&writer.raw, html);
     cmark_node_free(tree);
 }

@@ -23,8 +23,10 @@ static bool is_news(Page *page, const Value *value) {
 }
 
 void reasons_append_for_value(GString *html, Page *page, const Value *value) {
-    if (is_news(page, value))
-        markup_printf(html, " <span class=\"remark\">(%s)</span>", value->unavailable.reason);
+    if (!is_news(page, value))
+        return;
+    markup_append_message(g_string_append(html, " <span class=\"remark\">("), value->unavailable.reason);
+    g_string_append(html, ")</span>");
 }
 
 /* The gaps of a packed column have no reasons. */
@@ -36,8 +38,8 @@ void reasons_append_for_table(GString *html, Page *page, const Table *table, siz
             if (!is_news(page, cell))
                 continue;
             const char *reason = cell->unavailable.reason;
-            markup_printf(html, "<p class=\"method\">Unavailable: %s%s</p>\n", reason,
-                          g_str_has_suffix(reason, "?") ? "" : ".");
+            markup_append_message(g_string_append(html, "<p class=\"method\">Unavailable: "), reason);
+            g_string_append(html, g_str_has_suffix(reason, "?") ? "</p>\n" : ".</p>\n");
             said++;
         }
     }

@@ -168,8 +168,10 @@ static void append_causes(GString *html, const GPtrArray *causes) {
     g_string_append(
         html, "<div class=\"notice idle causes\"><b>Some measurements were skipped,</b> so their values are "
               "marked as unavailable. The reasons:<ul>\n");
-    for (size_t i = 0; i < causes->len; i++)
-        markup_printf(html, "<li>%s.</li>\n", (char *)causes->pdata[i]);
+    for (size_t i = 0; i < causes->len; i++) {
+        markup_append_message(g_string_append(html, "<li>"), causes->pdata[i]);
+        g_string_append(html, ".</li>\n");
+    }
     g_string_append(html, "</ul></div>\n");
 }
 

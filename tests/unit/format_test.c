@@ -1,5 +1,6 @@
 #include "test.h"
 
+#include "base/text.h"
 #include "model/format.h"
 #include "model/statistics.h"
 
@@ -67,4 +68,10 @@ int main(void) {
         cmocka_unit_test(digits_stop_where_the_interval_doubts_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+TEST(a_message_sets_its_commands_as_code) {
+    g_autoptr(GString) html = g_string_new(NULL);
+    markup_append_message(html, "try `a <b` & a lone `");
+    assert_string_equal(html->str, "try <code>a &lt;b</code> &amp; a lone `");
 }
