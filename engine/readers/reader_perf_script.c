@@ -246,12 +246,22 @@ static void fold(Input *input, void *data) {
     end_sample(folder);
 }
 
+/* A file cut by `tail` begins with frames that have lost the line that names their event. */
+static bool begins_within_sample(const EventSet *set) {
+    return set->count > 1 && !set->events[0].name->len &&
+           profile_total(set->events[0].value->profile).samples == 1;
+}
+
 /* Nothing carries over an empty line, so the halves of a file can be folded at once. */
 static Value *read_samples(Input *input, const Value *options, GError **error) {
     g_auto(Folder) earlier = {0};
     g_auto(Folder) later = {0};
     input_read_halves(input, "\n\n", fold, &earlier, &later);
     event_set_merge(&earlier.events, &later.events);
+    if (begins_within_sample(&earlier.events)) {
+        event_set_remove_first(&earlier.events);
+        input_remark(input, "It begins within a sample, which is left out.");
+    }
     return event_set_choose(&earlier.events, input, options, error);
 }
 

@@ -3,11 +3,15 @@
 #include "base/text.h"
 #include "model/profile_ops.h"
 
+void event_set_remove_first(EventSet *set) {
+    g_string_free(set->events[0].name, TRUE);
+    value_unref(set->events[0].value);
+    memmove(set->events, set->events + 1, --set->count * sizeof *set->events);
+}
+
 void event_set_clear(EventSet *set) {
-    for (size_t i = 0; i < set->count; i++) {
-        g_string_free(set->events[i].name, TRUE);
-        value_unref(set->events[i].value);
-    }
+    while (set->count)
+        event_set_remove_first(set);
 }
 
 static Slice name_at(const EventSet *set, size_t index) {

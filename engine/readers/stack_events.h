@@ -22,6 +22,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EventSet, event_set_clear)
 Profile *event_set_find(const EventSet *set, Slice name);
 /* Takes PROFILE and lends it back. NULL if the set is full, and then event_set_choose fails. */
 Profile *event_set_add(EventSet *set, Slice name, Profile *profile);
+void event_set_remove_first(EventSet *set);
 
 /* Adds the stacks of LATER, which was read from further on in the same file. */
 void event_set_merge(EventSet *set, const EventSet *later);

@@ -60,18 +60,19 @@ TEST(digits_stop_where_the_interval_doubts_them) {
     assert_new_string(interval_of(0, 0.01, UNIT_PERCENT), "-0.48 to 0.48%");
 }
 
+TEST(a_message_sets_its_commands_as_code) {
+    g_autoptr(GString) html = g_string_new(NULL);
+    markup_append_message(html, "try `a <b` & a lone `");
+    assert_string_equal(html->str, "try <code>a &lt;b</code> &amp; a lone `");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(units_are_read_into_base_units),
         cmocka_unit_test(exact_numbers_get_a_sensible_unit),
         cmocka_unit_test(nearly_all_is_not_all),
         cmocka_unit_test(digits_stop_where_the_interval_doubts_them),
+        cmocka_unit_test(a_message_sets_its_commands_as_code),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
-}
-
-TEST(a_message_sets_its_commands_as_code) {
-    g_autoptr(GString) html = g_string_new(NULL);
-    markup_append_message(html, "try `a <b` & a lone `");
-    assert_string_equal(html->str, "try <code>a &lt;b</code> &amp; a lone `");
 }

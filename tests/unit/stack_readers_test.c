@@ -53,6 +53,12 @@ TEST(names_survive_whole_and_the_last_sample_counts) {
     assert_near(value_get_number(value, "samples"), 2, 0);
 }
 
+TEST(the_tail_of_a_sample_is_no_event) {
+    assert_folds("\t            1020 main (/bin/db)\n\n"
+                 "db 70 5.000300:        100 cpu-clock:u: \n\t            2020 work (/bin/db)\n",
+                 NULL, "db;work 100\n");
+}
+
 TEST(further_events_are_kept_apart) {
     assert_folds(two_events, "event=page-faults", "db;operator+ 9\n");
     assert_refused(two_events, "event=cycles", "it has cpu-clock:u, page-faults:u");
@@ -158,6 +164,7 @@ TEST(bpftrace_loses_no_entry_without_a_stack) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_survive_whole_and_the_last_sample_counts),
+        cmocka_unit_test(the_tail_of_a_sample_is_no_event),
         cmocka_unit_test(further_events_are_kept_apart),
         cmocka_unit_test(fields_may_be_left_out),
         cmocka_unit_test(unreadable_lines_are_counted_and_the_first_is_named),
