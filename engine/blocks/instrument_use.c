@@ -82,7 +82,7 @@ static double peak_of(const Table *series, const char *name) {
 /* Draws those of the columns NAMES that were measured, unless none of them reaches LEAST. */
 static bool present_series(const Table *series, const char *const *names, double least, const char *axis,
                            Display *display, GError **error) {
-    g_autoptr(GPtrArray) measured = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    g_autoptr(GPtrArray) measured = g_ptr_array_new();
     bool telling = false;
     for (; *names; names++) {
         double peak = peak_of(series, *names);
@@ -90,6 +90,7 @@ static bool present_series(const Table *series, const char *const *names, double
             g_ptr_array_add(measured, (void *)*names);
         telling |= peak >= least;
     }
+    g_ptr_array_add(measured, NULL);
     g_autofree char *caption = g_strdup_printf("The whole machine's %s while the block ran.", axis);
     Chart chart = {series, "line", "time", (const char **)measured->pdata, .y_label = axis};
     return !telling || display_chart(display, caption, &chart, error);
