@@ -1,8 +1,10 @@
 #include "cli/subcommand.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static Status dispatch(char **argv) {
     const char *word = argv[0];
@@ -19,7 +21,15 @@ static Status dispatch(char **argv) {
     return subcommand ? subcommand_call(subcommand, argv) : say_error(error, STATUS_INVALID);
 }
 
+/* The next file to be opened would take the number of a closed stream, and receive all that is printed. */
+static void fill_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
+}
+
 int main(int argc, char **argv) {
+    fill_closed_streams();
     /* All text is UTF-8 and all numbers have a decimal point, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
     setvbuf(stdout, NULL, _IOLBF, 0);
