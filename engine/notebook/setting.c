@@ -54,6 +54,7 @@ bool setting_add(Setting *map, const char *key, Place key_place, Setting *item, 
 typedef struct {
     yaml_parser_t parser;
     yaml_event_t event;
+    const char *text;
     Place start;
     GError **error;
 } Reader;
@@ -63,13 +64,24 @@ static Place place_of(const Reader *reader, yaml_mark_t mark) {
                    reader->start.column + (int)mark.column};
 }
 
+/* libyaml gives a character that it refuses an offset, and no mark. */
+static bool fail_at_character(const Reader *reader) {
+    Place within = place_advance((Place){NULL, 1, 1}, reader->text, reader->parser.problem_offset);
+    yaml_mark_t mark = {.line = within.line - 1, .column = within.column - 1};
+    return fail_at(reader->error, place_of(reader, mark), "this is not valid YAML: %s",
+                   reader->parser.problem);
+}
+
 static bool advance(Reader *reader) {
     yaml_event_delete(&reader->event);
-    return yaml_parser_parse(&reader->parser, &reader->event) ||
-           fail_at(
-               reader->error, place_of(reader, reader->parser.problem_mark),
-               "this is not valid YAML: %s; text that holds \": \" or starts with punctuation needs quotes",
-               reader->parser.problem);
+    if (yaml_parser_parse(&reader->parser, &reader->event))
+        return true;
+    if (reader->parser.error == YAML_READER_ERROR)
+        return fail_at_character(reader);
+    return fail_at(
+        reader->error, place_of(reader, reader->parser.problem_mark),
+        "this is not valid YAML: %s; text that holds \": \" or starts with punctuation needs quotes",
+        reader->parser.problem);
 }
 
 static Setting *read_node(Reader *reader, int depth);
@@ -88,14 +100,28 @@ static bool read_item(Reader *reader, Setting *parent, int depth) {
     return item && setting_add(parent, first->text, first->place, item, reader->error);
 }
 
+/* YAML takes the "!" of "! grep x" for a tag and "&x" for an anchor, and leaves them out of the text. */
+static Setting *read_scalar(const Reader *reader, Place place) {
+    const yaml_event_t *event = &reader->event;
+    const char *text = (const char *)event->data.scalar.value;
+    if (event->data.scalar.tag || event->data.scalar.anchor) {
+        fail_at(reader->error, place, "put text that starts with ! or & in quotes");
+        return NULL;
+    }
+    if (strlen(text) != event->data.scalar.length) {
+        fail_at(reader->error, place, "between double quotes, \\0 is a NUL character; use single quotes");
+        return NULL;
+    }
+    bool quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    place.column += quoted;
+    return setting_new_scalar(g_strdup(text), quoted, place);
+}
+
 static Setting *read_node(Reader *reader, int depth) {
     const yaml_event_t *event = &reader->event;
     Place place = place_of(reader, event->start_mark);
-    if (event->type == YAML_SCALAR_EVENT) {
-        bool quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
-        place.column += quoted;
-        return setting_new_scalar(g_strdup((const char *)event->data.scalar.value), quoted, place);
-    }
+    if (event->type == YAML_SCALAR_EVENT)
+        return read_scalar(reader, place);
     if (event->type == YAML_ALIAS_EVENT || depth == DEEPEST) {
         fail_at(reader->error, place,
                 depth == DEEPEST ? "this is nested too deeply" : "put text that starts with * in quotes");
@@ -121,14 +147,18 @@ static Setting *read_stream(Reader *reader) {
     if (reader->event.type == YAML_STREAM_END_EVENT)
         return setting_new(SETTING_MAP, reader->start);
     g_autoptr(Setting) root = read_node(reader, 0);
-    while (root && advance(reader))
-        if (reader->event.type == YAML_STREAM_END_EVENT)
-            return g_steal_pointer(&root);
+    /* The end of the document, and then that of the stream. */
+    if (!root || !advance(reader) || !advance(reader))
+        return NULL;
+    if (reader->event.type == YAML_STREAM_END_EVENT)
+        return g_steal_pointer(&root);
+    fail_at(reader->error, place_of(reader, reader->event.start_mark),
+            "a second YAML document starts here; remove the ---");
     return NULL;
 }
 
 Setting *setting_parse(const char *yaml, Place start, GError **error) {
-    Reader reader = {.start = start, .error = error};
+    Reader reader = {.text = yaml, .start = start, .error = error};
     yaml_parser_initialize(&reader.parser);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)yaml, strlen(yaml));
     Setting *root = read_stream(&reader);
