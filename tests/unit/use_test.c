@@ -90,6 +90,22 @@ TEST(the_table_comes_from_proc_and_admits_its_gaps) {
     assert_cell(value_get(use, "series"), "disk_rate", 0, 2048);
 }
 
+TEST(a_multipath_disk_counts_once_and_a_vanished_link_takes_nothing_back) {
+    g_autofree char *root = g_dir_make_tmp(NULL, NULL);
+    put(root, "sys/block/nvme0c0n1/device/model", "");
+    put(root, "sys/block/nvme0n1/device/iopolicy", "numa\n");
+    put(root, "proc/diskstats", "0 0 nvme0c0n1 0 0 0 0 0 0 0 0 0 0 0\n259 1 nvme0n1 0 0 0 0 0 0 0 0 0 0 0\n");
+    put(root, "proc/net/dev", "lo: 100 1 0 0 0 0 0 0\nveth0: 9000 9 0 0 0 0 0 0 0 0 0 0 0 0 0 0\n");
+    g_autoptr(Resources) resources = resources_new(root);
+    ResourceTotals before = resources_read(resources);
+    put(root, "proc/diskstats", "0 0 nvme0c0n1 1 0 8 0 0 0 0 0 0 0 0\n259 1 nvme0n1 1 0 8 0 0 0 0 0 0 0 0\n");
+    put(root, "proc/net/dev", "lo: 600 2 0 0 0 0 0 0\n");
+    ResourceTotals after = resources_read(resources);
+    tree_remove(root, NULL);
+    assert_near(after.disk_bytes - before.disk_bytes, 4096, 1e-9);
+    assert_near(after.network_bytes - before.network_bytes, 500, 1e-9);
+}
+
 TEST(a_long_log_stays_small_and_keeps_its_ends_and_peak) {
     g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(UseSample));
     UseLog log = {.samples = samples};
@@ -108,6 +124,7 @@ int main(void) {
         cmocka_unit_test(queueing_behind_the_sampler_is_not_believed),
         cmocka_unit_test(memory_means_faults_in_a_large_process_or_paging),
         cmocka_unit_test(the_table_comes_from_proc_and_admits_its_gaps),
+        cmocka_unit_test(a_multipath_disk_counts_once_and_a_vanished_link_takes_nothing_back),
         cmocka_unit_test(a_long_log_stays_small_and_keeps_its_ends_and_peak),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
