@@ -1,5 +1,6 @@
 #include "course/slurm.h"
 
+#include "base/text.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/process.h"
@@ -21,14 +22,25 @@ static char *job_name(const char *folder) {
     return g_strdup_printf("perfnote-%.12s", hash);
 }
 
+/* A profile that sets SQUEUE_STATES or SQUEUE_PARTITION would show ended jobs, or hide those that run. */
+static char **environment_without_filters(void) {
+    g_auto(GStrv) all = g_get_environ();
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    for (char **entry = all; *entry; entry++)
+        if (!g_str_has_prefix(*entry, "SQUEUE_"))
+            g_strv_builder_add(kept, *entry);
+    return g_strv_builder_end(kept);
+}
+
 /* The standard output of one of Slurm's commands. */
 static char *ask(const char *const *argv, const char *folder, GError **error) {
     g_autoptr(Capture) capture = capture_new(CAPTURE_PIPE, error);
     if (!capture)
         return NULL;
     g_autoptr(GError) failure = NULL;
-    if (process_run(&(Command){argv, .folder = folder, .capture = capture}, clock_after_ns(PATIENCE_S),
-                    &failure)) {
+    g_auto(GStrv) environment = environment_without_filters();
+    Command command = {argv, .environment = (const char **)environment, .folder = folder, .capture = capture};
+    if (process_run(&command, clock_after_ns(PATIENCE_S), &failure)) {
         const GString *output = capture_stream(capture, STDOUT_FILENO);
         return g_strdup(output ? output->str : "...");
     }
@@ -64,6 +76,14 @@ static char *output_option(const char *folder) {
     return g_string_free(option, false);
 }
 
+/* sbatch refuses --mem beside --mem-per-cpu or --mem-per-gpu. */
+static bool shares_out_memory(const char *const *options) {
+    for (; options && *options; options++)
+        if (g_str_has_prefix(*options, "--mem-per-"))
+            return true;
+    return false;
+}
+
 /* The last of two options wins, so the user's may replace those before them and none of those after. */
 static bool submit_array(const char *folder, const char *list, size_t count, const Sandbox *sandbox,
                          const char *const *options, GError **error) {
@@ -73,6 +93,9 @@ static bool submit_array(const char *folder, const char *list, size_t count, con
                     *output = output_option(folder);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "sbatch", minutes, output, NULL);
+    /* An exclusive job has all of a node's processors, but only the memory that it asks for. 0 is all. */
+    if (!shares_out_memory(options))
+        g_strv_builder_add(builder, "--mem=0");
     if (options)
         g_strv_builder_addv(builder, (const char **)options);
     g_strv_builder_add_many(builder, "--exclusive", "--nodes=1", array, "--job-name", name, wrap, NULL);
@@ -100,7 +123,8 @@ bool slurm_wait(const char *folder, GError **error) {
     for (int failures = 0, polls = 0; !loop_interrupted(); polls++) {
         g_autoptr(GError) failure = NULL;
         g_autofree char *jobs = ask(argv, NULL, &failure);
-        if (jobs && !*jobs)
+        /* With SLURM_CLUSTERS, a cluster's name may be printed in spite of --noheader. */
+        if (jobs && !text_matches("^(?!CLUSTER: ).", jobs))
             return true;
         failures = jobs ? 0 : failures + 1;
         if (!jobs && !loop_interrupted() && (polls == 0 || failures == MOST_FAILED_POLLS))

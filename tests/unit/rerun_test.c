@@ -227,6 +227,7 @@ TEST(it_refuses_without_a_sandbox_or_with_hidden_c) {
 }
 
 TEST(a_cluster_gives_the_same_results) {
+    g_setenv("SQUEUE_PARTITION", "another", true);
     check_class(true);
 }
 
@@ -237,7 +238,7 @@ TEST(a_lost_job_costs_one_row_and_is_tried_again) {
     g_free(put("logs0/log", ""));
     g_autofree char *output = g_strdup_printf("--output=%s/logs%%a/log", folder);
     RerunRequest request = {plan, .submissions = (const char *[]){first, second, NULL}, .slurm = true,
-                            .sbatch_options = (const char *[]){output, NULL}};
+                            .sbatch_options = (const char *[]){output, "--mem-per-cpu=0", NULL}};
     g_autoptr(GPtrArray) partial = rerun(request);
     assert_int_equal(row(partial, 0)->state, RERUN_MEASURED);
     assert_int_equal(row(partial, 1)->state, RERUN_LOST);
