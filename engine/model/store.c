@@ -49,9 +49,12 @@ bool page_check_replaceable(const char *path, GError **error) {
 }
 
 static bool check_marker(const Store *store, const char *marker, StoreAccess access, GError **error) {
-    g_autofree char *found = file_read_text(marker, PATH_MAX, NULL);
-    if (!found || g_file_test(store->folder, G_FILE_TEST_IS_SYMLINK))
+    if (!g_file_test(marker, G_FILE_TEST_IS_REGULAR) || g_file_test(store->folder, G_FILE_TEST_IS_SYMLINK))
         return fail_in_the_way(store->folder, error);
+    /* On an SMB share, another run's lock also forbids reading. */
+    g_autofree char *found = file_read_text(marker, PATH_MAX, error);
+    if (!found)
+        return false;
     g_autofree char *expected = way_to_notebook(store);
     /* Only a power cut leaves it empty. */
     if (!*found)
@@ -165,7 +168,7 @@ char *record_locate(const char *path) {
 static bool is_part_of_record(const char *folder, const char *name) {
     return has_file(folder, name) &&
            (g_str_equal(name, RECORD_FILE) || g_str_equal(name, RECORD_DERIVED_FILE) ||
-            g_regex_match_simple("^[0-9a-f]{32}\\.[a-z]+$", name, 0, 0));
+            g_regex_match_simple("^[0-9a-f]{32}\\.[a-z]+$", name, G_REGEX_RAW, 0));
 }
 
 static bool lies_in_store(const char *path) {
