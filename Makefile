@@ -9,7 +9,9 @@ JOBS := $(shell nproc)
 LIBRARIES := glib-2.0 jansson yaml-0.1 libxml-2.0 libcmark-gfm libdw libelf libxxhash zlib cminpack libmicrohttpd
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes -Wmissing-prototypes \
     -Wno-missing-field-initializers
-DIALECT := -std=gnu17 -D_GNU_SOURCE -Iengine -DPERFNOTE_VERSION='"$(VERSION)"'
+# GLib warns of anything newer than Ubuntu 22.04's, and of nothing that was deprecated since.
+DIALECT := -std=gnu17 -D_GNU_SOURCE -Iengine -DPERFNOTE_VERSION='"$(VERSION)"' \
+    -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72
 # Each is asked of pkg-config once, and only when needed: `make demo` may first have to install it.
 INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(INCLUDES)
 LIBS = $(eval LIBS := $(shell pkg-config --libs $(LIBRARIES)) -lcmark-gfm-extensions -lcsv -lhttp_parser -liberty -lm -pthread)$(LIBS)

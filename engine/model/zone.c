@@ -8,7 +8,7 @@ static GTimeZone *shown;
 
 GTimeZone *zone_named(const char *name, GError **error) {
     /* GLib would also open any path, and take UTC+2 for a POSIX rule, which lies west of Greenwich. */
-    bool is_name = g_regex_match_simple("^([+-]\\d\\d(:?\\d\\d)?|[A-Za-z]+(/[\\w+-]+)*)$", name, 0, 0);
+    bool is_name = g_regex_match_simple("^([+-]\\d\\d(:?\\d\\d)?|[A-Z][A-Za-z]*(/[\\w+-]+)*)$", name, 0, 0);
     GTimeZone *zone = is_name ? g_time_zone_new_identifier(name) : NULL;
     if (!zone)
         fail(error, "there is no time zone \"%s\"; write one like Europe/Oslo or +02:00", name);
