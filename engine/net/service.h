@@ -14,7 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Service, service_free)
 /* Waits until it listens, without connecting to it. Fails if it ends first, or after PATIENCE_S. */
 bool service_await(Service *service, double patience_s, GError **error);
 
-/* These three are for a service that has listened. The URL is "http://127.0.0.1:PORT", without a path. */
+/* These three are for a service that has listened. The URL is like "http://127.0.0.1:PORT", without a path.
+ */
 const char *service_url(const Service *service);
 int service_port(const Service *service);
 /* The topmost of its processes that listens: not a shell around it, nor a worker below it. */

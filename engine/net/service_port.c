@@ -4,6 +4,9 @@
 #include "os/lineage.h"
 
 #include <arpa/inet.h>
+#include <linux/inet_diag.h>
+#include <linux/rtnetlink.h>
+#include <linux/sock_diag.h>
 #include <netinet/tcp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,6 +48,33 @@ static void read_address(const char *digits, Listener *listener) {
         inet_ntop(v4 ? AF_INET : AF_INET6, v4 ?: words, listener->address, sizeof listener->address);
 }
 
+/* /proc does not show IPV6_V6ONLY, so sock_diag(7) is asked about the socket on [::]:PORT. It knows only the
+ * engine's own network namespace, but the hosts of a link have no IPv6 address anyway. */
+static bool is_ipv6_only(int port, const char *inode) {
+    struct {
+        struct nlmsghdr header;
+        struct inet_diag_req_v2 request;
+    } question = {{sizeof question, SOCK_DIAG_BY_FAMILY, .nlmsg_flags = NLM_F_REQUEST},
+                  {AF_INET6, IPPROTO_TCP,
+                   .id = {htons(port), .idiag_cookie = {INET_DIAG_NOCOOKIE, INET_DIAG_NOCOOKIE}}}};
+    struct {
+        struct nlmsghdr header;
+        struct inet_diag_msg socket;
+        char attributes[1024];
+    } answer = {0};
+    g_auto(Fd) kernel = socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_SOCK_DIAG);
+    if (send(kernel, &question, sizeof question, 0) < 0)
+        return false;
+    ssize_t left = recv(kernel, &answer, sizeof answer, 0) - (ssize_t)NLMSG_LENGTH(sizeof answer.socket);
+    if (answer.header.nlmsg_type != SOCK_DIAG_BY_FAMILY ||
+        answer.socket.idiag_inode != strtoul(inode, NULL, 10))
+        return false;
+    for (struct rtattr *each = (void *)answer.attributes; RTA_OK(each, left); each = RTA_NEXT(each, left))
+        if (each->rta_type == INET_DIAG_SKV6ONLY)
+            return *(const uint8_t *)RTA_DATA(each);
+    return false;
+}
+
 /* TABLE lists listening sockets first, so thousands of connections after them are never read. */
 static bool find_in_table(pid_t pid, const char *table, GHashTable *sockets, int wanted_port,
                           Listener *found) {
@@ -62,23 +92,35 @@ static bool find_in_table(pid_t pid, const char *table, GHashTable *sockets, int
         if (state != TCP_LISTEN)
             break;
         g_autofree char *file = g_strdup_printf("socket:[%s]", inode);
-        *found = (Listener){pid, .port = (int)port};
+        listens = (!wanted_port || (int)port == wanted_port) && g_hash_table_contains(sockets, file);
+        if (!listens)
+            continue;
+        *found = (Listener){.port = (int)port};
         read_address(address, found);
-        listens = (!wanted_port || found->port == wanted_port) && g_hash_table_contains(sockets, file);
+        if (!*found->address && g_str_equal(table, "tcp6") && is_ipv6_only(found->port, inode))
+            g_strlcpy(found->address, "::1", sizeof found->address);
     }
     fclose(rows);
     return listens;
+}
+
+/* Once the first thread has ended, only the others show the descriptors and the network. */
+static pid_t living_thread(pid_t pid) {
+    g_autoptr(GArray) threads = thread_state(pid) == 'Z' ? threads_of(pid) : NULL;
+    return threads && threads->len > 1 ? g_array_index(threads, pid_t, 1) : pid;
 }
 
 /* The kernel takes milliseconds to print a table, so none is read for a process without sockets. */
 bool listener_find(pid_t ancestor, int port, Listener *found) {
     g_autoptr(GArray) pids = descendants_of(ancestor);
     for (unsigned i = 0; i < pids->len; i++) {
-        pid_t pid = g_array_index(pids, pid_t, i);
-        g_autoptr(GHashTable) sockets = open_sockets(pid);
-        if (g_hash_table_size(sockets) && (find_in_table(pid, "tcp", sockets, port, found) ||
-                                           find_in_table(pid, "tcp6", sockets, port, found)))
+        pid_t pid = g_array_index(pids, pid_t, i), thread = living_thread(pid);
+        g_autoptr(GHashTable) sockets = open_sockets(thread);
+        if (g_hash_table_size(sockets) && (find_in_table(thread, "tcp", sockets, port, found) ||
+                                           find_in_table(thread, "tcp6", sockets, port, found))) {
+            found->pid = pid;
             return true;
+        }
     }
     return false;
 }

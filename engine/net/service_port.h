@@ -12,7 +12,7 @@ int port_find_free(GError **error);
 typedef struct {
     pid_t pid;
     int port;
-    char address[INET6_ADDRSTRLEN]; /* "" if it takes connections to any */
+    char address[INET6_ADDRSTRLEN]; /* "" if it takes connections to any of IPv4 */
 } Listener;
 
 /* Finds the topmost process below ANCESTOR that listens on PORT, or on any if that is 0, in whatever network

@@ -6,8 +6,12 @@
 #include "net/schedule.h"
 #include "net/service_port.h"
 #include "os/file.h"
+#include "os/lineage.h"
 
 #include <arpa/inet.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static const int64_t MILLISECOND_NS = 1000000, SECOND_NS = 1000000000;
@@ -104,17 +108,53 @@ TEST(a_url_gives_its_parts) {
     assert_string_equal(target->path, "/?a%20b%20");
 }
 
-TEST(an_ipv6_socket_that_listens_on_ipv4_has_that_address) {
-    g_auto(Fd) fd = socket(AF_INET6, SOCK_STREAM, 0);
+/* Returns the port. */
+static int listen_on(Fd fd, const char *host, int ipv6_only) {
     struct sockaddr_in6 address = {.sin6_family = AF_INET6};
     socklen_t length = sizeof address;
-    inet_pton(AF_INET6, "::ffff:127.0.0.1", &address.sin6_addr);
-    if (bind(fd, (struct sockaddr *)&address, length) != 0 || listen(fd, 1) != 0 ||
+    inet_pton(AF_INET6, host, &address.sin6_addr);
+    if (setsockopt(fd, IPPROTO_IPV6, IPV6_V6ONLY, &ipv6_only, sizeof ipv6_only) != 0 ||
+        bind(fd, (struct sockaddr *)&address, length) != 0 || listen(fd, 1) != 0 ||
         getsockname(fd, (struct sockaddr *)&address, &length) != 0)
         skip();
+    return ntohs(address.sin6_port);
+}
+
+static void assert_reached_at(const char *host, bool ipv6_only, const char *expected) {
+    g_auto(Fd) fd = socket(AF_INET6, SOCK_STREAM, 0);
     Listener listener;
-    assert_true(listener_find(getppid(), ntohs(address.sin6_port), &listener));
-    assert_string_equal(listener.address, "127.0.0.1");
+    assert_true(listener_find(getppid(), listen_on(fd, host, ipv6_only), &listener));
+    assert_string_equal(listener.address, expected);
+}
+
+TEST(an_ipv6_socket_has_an_address_that_reaches_it) {
+    assert_reached_at("::ffff:127.0.0.1", false, "127.0.0.1");
+    assert_reached_at("::", false, "");
+    assert_reached_at("::1", false, "::1");
+    assert_reached_at("::", true, "::1");
+}
+
+static void *linger(G_GNUC_UNUSED void *data) {
+    pause();
+    return NULL;
+}
+
+TEST(a_listener_is_found_after_its_first_thread_has_ended) {
+    g_auto(Fd) fd = socket(AF_INET6, SOCK_STREAM, 0);
+    int port = listen_on(fd, "::ffff:127.0.0.1", false);
+    pid_t child = fork();
+    if (child == 0) {
+        g_thread_new(NULL, linger, NULL);
+        syscall(SYS_exit, 0);
+    }
+    assert_true(child > 0);
+    while (!strchr("ZX", thread_state(child)))
+        g_usleep(100);
+    Listener listener = {0};
+    listener_find(getpid(), port, &listener);
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
+    assert_int_equal(listener.pid, child);
 }
 
 int main(void) {
@@ -126,7 +166,8 @@ int main(void) {
         cmocka_unit_test(a_histogram_keeps_three_digits_at_any_size),
         cmocka_unit_test(a_summary_is_short_and_true_at_each_of_its_points),
         cmocka_unit_test(a_url_gives_its_parts),
-        cmocka_unit_test(an_ipv6_socket_that_listens_on_ipv4_has_that_address),
+        cmocka_unit_test(an_ipv6_socket_has_an_address_that_reaches_it),
+        cmocka_unit_test(a_listener_is_found_after_its_first_thread_has_ended),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
