@@ -105,6 +105,8 @@ static Exchange receive(Connection *connection) {
         return give_up(connection, FAULT_RESET, "the server ended an idle connection");
     connection->peer->sheet->tally.bytes += (uint64_t)length;
     size_t parsed = http_parser_execute(&connection->parser, &settings, bytes, (size_t)length);
+    if (connection->parser.upgrade)
+        return give_up(connection, FAULT_MALFORMED, "the server switched to another protocol");
     if (connection->complete && parsed < (size_t)length)
         return give_up(connection, FAULT_MALFORMED, "more bytes than the reply announced");
     if (connection->complete)

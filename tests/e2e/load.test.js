@@ -44,9 +44,9 @@ test("chunked, split and other proper replies are read whole", () => {
 });
 
 test("each way to fail is counted as what it is", () => {
-  const faults = { busy: "status_5xx", junk: "malformed", overlong: "malformed", headers: "malformed", reset: "resets", cut: "resets" };
+  const faults = { busy: "status_5xx", junk: "malformed", overlong: "malformed", headers: "malformed", upgrade: "malformed", reset: "resets", cut: "resets" };
   const sandbox = withMock(
-    block("load l rate=100/s duration=0.1s patience=20s", lines("busy", "malformed", "overlong", "headers", "reset", "cut")),
+    block("load l rate=100/s duration=0.1s patience=20s", lines("busy", "malformed", "overlong", "headers", "upgrade", "reset", "cut")),
     block("load t rate=40/s duration=0.1s patience=1s", lines("silent", "endless")),
   );
   sandbox.expect("perfnote run nb.md");

@@ -43,6 +43,7 @@ const behaviours = {
   "/malformed": alternating((socket) => socket.write("SSH-2.0-no\r\n")),
   "/overlong": alternating((socket) => socket.write(reply() + "more")),
   "/headers": alternating((socket) => socket.write("HTTP/1.1 200 OK\r\n") && flood(socket, "A: b\r\n".repeat(999))),
+  "/upgrade": alternating((socket) => socket.write(head(101, "Connection: Upgrade", "Upgrade: websocket"))),
   "/reset": alternating((socket) => socket.resetAndDestroy()),
   "/cut": alternating((socket) => socket.end(reply().slice(0, -1))),
   "/silent": alternating(() => {}),
