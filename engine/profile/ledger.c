@@ -11,11 +11,13 @@
 /* A sighting stands for at most this many intervals between looks. More blocked time than that passes unseen
  * once in e^8 times, unless the waits are too brief to be caught. */
 enum { REACH_IN_LOOKS = 4 };
+enum { CLOCKS_AGREE_NS = 10 * 1000 * 1000 }; /* the scheduler's and the lookout's */
 
 typedef struct {
     const char *name;
     Schedule schedule; /* at the last look */
     int64_t seen_ns;
+    int64_t idle_ns; /* the clock less the time that it had used, at its last wait; this only grows */
     bool waiting, cut, hidden;
     uint32_t node;       /* of its last wait; the root if it has had none */
     int64_t blocked_ns;  /* since that was last seen, by the scheduler's account */
@@ -144,9 +146,24 @@ static void close_account(Ledger *ledger, const Account *account, const Sighting
         g_hash_table_remove(ledger->spaces, GINT_TO_POINTER(last->pid));
 }
 
+static int64_t idle_ns(const Sighting *sighting) {
+    return sighting->time_ns - sighting->schedule.running_ns - sighting->schedule.runnable_ns;
+}
+
+/* A thread that calls exec takes the id of the first thread (ptrace(2)), and brings along times that have
+ * been entered already. That shows as more time used than has passed since the first was seen to wait. */
+static bool was_replaced(const Account *account, const Sighting *sighting) {
+    return sighting->tid == sighting->pid && sighting->seen != SEEN_GONE &&
+           idle_ns(sighting) < account->idle_ns - CLOCKS_AGREE_NS;
+}
+
 void ledger_enter(Ledger *ledger, const Sighting *sighting) {
     Account *account = account_of(ledger, sighting);
     int64_t interval_ns = MAX(sighting->time_ns - account->seen_ns, 0);
+    if (was_replaced(account, sighting)) {
+        account->schedule = sighting->schedule;
+        account->idle_ns = 0;
+    }
     int64_t ran_ns = MAX(sighting->schedule.running_ns - account->schedule.running_ns, 0);
     int64_t queued_ns = MAX(sighting->schedule.runnable_ns - account->schedule.runnable_ns, 0);
     bool waiting = sighting->seen == SEEN_WAITING || sighting->seen == SEEN_STILL_WAITING;
@@ -164,6 +181,8 @@ void ledger_enter(Ledger *ledger, const Sighting *sighting) {
         close_account(ledger, account, sighting);
         return;
     }
+    if (waiting)
+        account->idle_ns = idle_ns(sighting);
     account->waiting = waiting;
     account->schedule = sighting->schedule;
     account->seen_ns = sighting->time_ns;

@@ -134,12 +134,15 @@ static void stop(State *state) {
         g_thread_pool_free(g_steal_pointer(&state->bookkeeper), false, true);
 }
 
-/* Yama's usual scope of 1 lets a process read its descendants, which all subjects are. */
-static const char *why_hidden(void) {
+/* Yama's usual scope of 1 lets a process read only its descendants, which a bare `pid` need not be. */
+static const char *why_hidden(Target target) {
     g_autofree char *scope = file_read_kernel("/proc/sys/kernel/yama/ptrace_scope");
     if (kernel_number(scope, "", 0) > 1)
         return "kernel.yama.ptrace_scope is above 1, which hides the stacks of waiting threads; allow it "
                "with `sudo sysctl kernel.yama.ptrace_scope=1`, or restart the machine if it is 3";
+    if (kernel_number(scope, "", 0) == 1 && target.kind == TARGET_RUNNING && !target.only_descendants)
+        return "kernel.yama.ptrace_scope is 1, which hides the stacks of a process that perfnote did not "
+               "start; start it in a service block, or run as root";
     return "a program that is set-user-ID, has capabilities, cannot be read or has turned off core dumps "
            "hides its stacks, and so may a container's policy; profile a plain copy, or run as root";
 }
@@ -168,7 +171,7 @@ static Value *finish(void *data, GError **error) {
     stop(state);
     LedgerTotals totals = ledger_close(state->ledger);
     if (totals.hidden_ns > 0 && totals.cut == totals.samples) {
-        fail(error, "its waits cannot be seen: %s", why_hidden());
+        fail(error, "its waits cannot be seen: %s", why_hidden(state->settings->target));
         return NULL;
     }
     const char *running = state->wall ? add_running(state, &totals) : NULL;
@@ -177,7 +180,7 @@ static Value *finish(void *data, GError **error) {
     value_set(value, "cut", value_number((double)totals.cut, UNIT_NONE));
     value_set(value, "hidden", value_number(totals.hidden_ns / 1e9, UNIT_SECONDS));
     if (totals.hidden_ns > 0)
-        value_set(value, "why_hidden", value_text(why_hidden()));
+        value_set(value, "why_hidden", value_text(why_hidden(state->settings->target)));
     value_set(value, "frequency", value_number(state->frequency_hz, UNIT_PER_SECOND));
     value_set(value, "method", method_of(running));
     return value;

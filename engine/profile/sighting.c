@@ -125,7 +125,8 @@ static void read_wait(Lookout *lookout, char *call, Sighting *sighting) {
      */
     ssize_t bytes = process_vm_readv(sighting->tid, &here, 1, &there, 1, 0);
     snapshot->stack_bytes = MAX(bytes, 0);
-    if (bytes < 0)
+    /* A worker of io_uring has no stack to read, nor has a thread that is ending; neither hides anything. */
+    if (bytes < 0 && errno != EFAULT && errno != ESRCH)
         sighting->reason = REASON_HIDDEN;
     else
         sighting->reason = number < 0 ? "[page fault]" : wait_reason(sighting->tid, number, words[0]);
@@ -170,13 +171,26 @@ static Seen look(Lookout *lookout, Watched *process, const Thread *thread, Sight
     return seen;
 }
 
+static void inherit(void *tid, void *value, G_GNUC_UNUSED void *data) {
+    Thread *thread = value;
+    read_schedule(GPOINTER_TO_INT(tid), &thread->inherited);
+    thread->schedule = thread->inherited;
+    thread->seen_ns = clock_now_ns();
+}
+
+/* A first thread that comes back is another one that has called exec, whose past is known (ptrace(2)). */
 static void find_threads(Watched *process) {
+    bool watched_before = g_hash_table_size(process->threads);
     g_autoptr(GArray) tids = threads_of(process->pid);
     for (unsigned i = 0; i < tids->len; i++) {
         pid_t tid = g_array_index(tids, pid_t, i);
         void *key = GINT_TO_POINTER(tid);
-        if (!g_hash_table_contains(process->threads, key) && !strchr("ZX", thread_state(tid)))
-            g_hash_table_insert(process->threads, key, g_new0(Thread, 1));
+        if (g_hash_table_contains(process->threads, key) || strchr("ZX", thread_state(tid)))
+            continue;
+        Thread *thread = g_new0(Thread, 1);
+        g_hash_table_insert(process->threads, key, thread);
+        if (watched_before && tid == process->pid)
+            inherit(key, thread, NULL);
     }
 }
 
@@ -225,14 +239,7 @@ static void look_at_threads(Lookout *lookout, Watched *process, GArray *sighting
 static void take_over(Watched *process) {
     read_name(process);
     find_threads(process);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, process->threads);
-    for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
-        Thread *thread = value;
-        read_schedule(GPOINTER_TO_INT(key), &thread->inherited);
-        thread->schedule = thread->inherited;
-        thread->seen_ns = clock_now_ns();
-    }
+    g_hash_table_foreach(process->threads, inherit, NULL);
 }
 
 Lookout *lookout_new(Target target, GError **error) {
