@@ -269,7 +269,7 @@ void events_bridge_stack(const Event *sample) {
     for (size_t at = snapshot->stack_bytes; at < LARGEST_STACK_BYTES; at += getpagesize()) {
         char byte;
         struct iovec here = {&byte, 1}, there = {GSIZE_TO_POINTER(snapshot->stack_address + at), 1};
-        if (process_vm_readv(sample->pid, &here, 1, &there, 1, 0) < 0)
+        if (process_vm_readv(sample->tid, &here, 1, &there, 1, 0) < 0)
             return;
     }
 }

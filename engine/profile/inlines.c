@@ -20,11 +20,12 @@ struct Inlines {
     GHashTable *functions; /* from a unit's Dwarf_CU to its GArray of Scope */
 };
 
-static void add_ranges(GArray *scopes, Dwarf_Die *entry) {
+/* Enters CONTENT at each range of ENTRY. */
+static void add_ranges(GArray *scopes, Dwarf_Die *entry, const Dwarf_Die *content) {
     Dwarf_Addr base, start, end;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(entry, next, &base, &start, &end)) > 0;)
         if (start && start < end) /* a linker leaves what it discarded at 0 */
-            g_array_append_val(scopes, ((Scope){{start, end}, *entry}));
+            g_array_append_val(scopes, ((Scope){{start, end}, *content}));
 }
 
 static void add_functions(GArray *scopes, Dwarf_Die *parent, int depth) {
@@ -33,7 +34,7 @@ static void add_functions(GArray *scopes, Dwarf_Die *parent, int depth) {
         return;
     do {
         if (dwarf_tag(&child) == DW_TAG_subprogram)
-            add_ranges(scopes, &child);
+            add_ranges(scopes, &child, &child);
         add_functions(scopes, &child, depth + 1);
     } while (dwarf_siblingof(&child, &child) == 0);
 }
@@ -42,10 +43,11 @@ Inlines *inlines_new(Dwarf *dwarf) {
     Inlines *inlines = g_new(Inlines, 1);
     inlines->units = g_array_new(false, false, sizeof(Scope));
     inlines->functions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    Dwarf_Die entry;
-    for (Dwarf_CU *unit = NULL; dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &entry, NULL) == 0;)
+    Dwarf_Die entry, split; /* with -gsplit-dwarf, the functions are in a .dwo file */
+    uint8_t type;
+    for (Dwarf_CU *unit = NULL; dwarf_get_units(dwarf, unit, &unit, NULL, &type, &entry, &split) == 0;)
         if (entry.addr)
-            add_ranges(inlines->units, &entry);
+            add_ranges(inlines->units, &entry, type == DW_UT_skeleton && split.addr ? &split : &entry);
     g_array_sort(inlines->units, span_compare);
     return inlines;
 }
@@ -113,7 +115,7 @@ static Position position_in(Dwarf_Die *unit, const char *file, int line) {
     if (!file || line <= 0)
         return (Position){0};
     Dwarf_Attribute attribute;
-    const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+    const char *folder = dwarf_formstring(dwarf_attr_integrate(unit, DW_AT_comp_dir, &attribute));
     g_autofree char *path = path_from(folder ? folder : ".", file);
     return (Position){g_intern_string(path), line};
 }

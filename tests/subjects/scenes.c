@@ -62,11 +62,22 @@ static void recursion(void) {
 }
 
 /* Most pages of the array are never used. */
-static void hole(void) {
+APART static void hole(void) {
     volatile char line[24 << 10];
     line[0] = 0;
     burn(400);
     sink = (size_t)line[0];
+}
+
+static void *hole_in_thread(void *unused) {
+    hole();
+    return unused;
+}
+
+static void orphaned_hole(void) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, hole_in_thread, NULL);
+    pthread_exit(NULL);
 }
 
 static void handler(int number) {
@@ -135,7 +146,7 @@ int main(int argc, char **argv) {
         {"threads", threads},   {"forks", forks},     {"inlining", inlining},     {"recursion", recursion},
         {"signals", signals},   {"clocks", clocks},   {"tail_call", tail_call},   {"pointer", pointer},
         {"stubs", stubs},       {"aliases", aliases}, {"allocation", allocation}, {"plugin", plugin},
-        {"deletion", deletion}, {"hole", hole}};
+        {"deletion", deletion}, {"hole", hole},       {"orphaned", orphaned_hole}};
     memset(letters, 'x', sizeof letters - 1);
     for (size_t i = 0; argc > 1 && i < sizeof scenes / sizeof *scenes; i++)
         if (strcmp(argv[1], scenes[i].name) == 0)

@@ -78,6 +78,11 @@ TEST(no_frame_is_lost) {
     assert_scene("./scenes tail_call", "*;main;tail_call;forwarder;strlen;");
 }
 
+TEST(inlined_functions_are_found_in_split_dwarf) {
+    build(SCENES " -gsplit-dwarf");
+    assert_scene("./scenes inlining", "*;main;inlining;+folded_in;+burn;");
+}
+
 TEST(libc_goes_by_its_public_names) {
     build(SCENES);
     assert_scene("./scenes pointer", "*;main;pointer;strlen;");
@@ -105,6 +110,8 @@ TEST(unused_stack_pages_cut_only_the_first_samples) {
     build(SCENES);
     g_autoptr(Value) profile = profile_with(&usual, "./scenes hole");
     assert_true(share(profile, "*;main;hole;*") > 0.75);
+    g_autoptr(Value) orphaned = profile_with(&usual, "./scenes orphaned");
+    assert_true(share(orphaned, "*;hole_in_thread;hole;*") > 0.75);
 }
 
 TEST(a_library_loaded_later_is_named) {
@@ -173,6 +180,7 @@ int main(void) {
         cmocka_unit_test(frame_pointers_serve_without_unwind_tables),
         cmocka_unit_test(threads_and_children_are_followed),
         cmocka_unit_test(no_frame_is_lost),
+        cmocka_unit_test(inlined_functions_are_found_in_split_dwarf),
         cmocka_unit_test(libc_goes_by_its_public_names),
         cmocka_unit_test(a_stack_deeper_than_the_copy_is_cut),
         cmocka_unit_test(unused_stack_pages_cut_only_the_first_samples),
