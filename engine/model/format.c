@@ -55,11 +55,16 @@ static int last_power_alone(double number, bool exact) {
     for (int decimals = 1; exact && fabs(number) >= 100 && fabs(number) < 1e5 && decimals <= 2; decimals++)
         if (is_whole(number * pow(10, decimals)) && !is_whole(number))
             return -decimals;
-    /* 99.96% is not all, and 1.0004 is not 1: an exact number keeps the digit that tells them apart. */
+    return last;
+}
+
+/* 99.96% is not all, and 1.0004 is not 1: an exact ratio goes on past LAST to the digit that tells them
+ * apart. */
+static int last_power_of_ratio(double number, int last) {
     double rounded = round(number / pow(10, last)) * pow(10, last);
     bool looks_round = rounded == 1 || rounded == 100;
     double missed = fabs(number - rounded);
-    return exact && looks_round && missed > 1e-6 * rounded ? leading_power(missed, 1) : last;
+    return looks_round && missed > 1e-6 * rounded ? leading_power(missed, 1) : last;
 }
 
 /* The size of a number whose interval includes zero is chance, so the interval sets its unit and digits. */
@@ -84,6 +89,8 @@ QuantityText quantity_text(const Quantity *quantity) {
     QuantityText text = {.unit = scale.name, .gap = strchr("%/", *scale.name) ? "" : "\u00A0"};
     double number = quantity->number / scale.factor;
     int last = last_power_alone(number, !quantity->no_interval);
+    if (!quantity->no_interval && unit_is_plain(quantity->unit))
+        last = last_power_of_ratio(number, last);
     if (has_interval) {
         last = last_power_within(number, low / scale.factor, high / scale.factor);
         write_digits(text.low, low / scale.factor, last);

@@ -42,6 +42,7 @@ TEST(nearly_all_is_not_all) {
     assert_new_string(format_number(1000.0 / 3, UNIT_NONE), "333");
     assert_new_string(format_number(1.0004, UNIT_NONE), "1.0004");
     assert_new_string(format_number(0.99951, UNIT_NONE), "0.9995");
+    assert_new_string(format_number(1.0 / 999, UNIT_SECONDS), "1\u00A0ms");
 }
 
 /* For replicates spread evenly over WIDTH around NUMBER. */
