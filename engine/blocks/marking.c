@@ -10,6 +10,16 @@
 
 #define ANSWER_ENDS "[*_)]*(?:[.,:;!](?=[*_]*(?:\\s|$))|[ \\t]*$| +(?:-|\\(|–|—|because\\b|since\\b))"
 #define NUMBER "-?(?:\\d{1,3}(?:,\\d{3})+|\\d+)(?:\\.\\d+)?(?:e[-+]?\\d+)?"
+#define AMOUNT                                                                                               \
+    "[*_]*(?i:about |roughly |~|≈)? ?[*_]*(?|`\\{calc\\}([^`]+)`|(" NUMBER                                   \
+    "(?: ?(?!times|x\\b|because|since)(?:%|µs|[A-Za-z/]+))?))[*_]*(?: ?x| ?×| times)?"
+
+static const char amount_alone[] = "\\A" AMOUNT ANSWER_ENDS "(?![*_ ]*or\\b)";
+/* As in "A miss takes 3 ms on average", with no other number in the answer. */
+static const char amount_in_sentence[] =
+    "\\A(?:[^\\d{.\\n]{1,80} (?:is|are|was|were|takes?|took|costs?|gives?|gave|=) )?" AMOUNT
+    "(?: (?:as|at|each|for|in|of|on|per|faster|slower|longer)\\b[^\\d{.,;:\\n]{0,80})?" ANSWER_ENDS
+    "(?!(?s:.*)(?:\\d|\\{calc\\}))(?![*_ ]*or\\b)";
 
 static Mark mark_of(const Outcome *outcome, MarkVerdict verdict, const char *remark) {
     double most = fmax(value_get_number(outcome->options, "points"), 0);
@@ -55,13 +65,9 @@ static Mark mark_choice(const Outcome *question, const Outcome *solution, const 
     return mark_of(question, chosen == key_letters(solution) ? MARK_RIGHT : MARK_WRONG, NULL);
 }
 
-/* The number or the inline value that ANSWER starts with, or NULL. */
-static Value *given_value(const char *answer, const Scope *scope) {
-    g_autoptr(GPtrArray) found =
-        text_captures("\\A[*_]*(?i:about |roughly |~|≈)? ?[*_]*(?|`\\{calc\\}([^`]+)`|(" NUMBER
-                      "(?: ?(?!times|x\\b|because|since)(?:%|µs|[A-Za-z/]+))?))"
-                      "[*_]*(?: ?x| ?×| times)?" ANSWER_ENDS "(?![*_ ]*or\\b)",
-                      answer);
+/* The number or the inline value that PATTERN finds in ANSWER, or NULL. */
+static Value *given_value(const char *pattern, const char *answer, const Scope *scope) {
+    g_autoptr(GPtrArray) found = text_captures(pattern, answer);
     if (!found->len)
         return NULL;
     g_autoptr(GString) text = g_string_new(found->pdata[0]);
@@ -86,13 +92,23 @@ static bool is_near(double number, const Value *key, const Value *tolerance) {
     return number == wanted || (isfinite(wanted) && fabs(number - wanted) <= allowed + 1e-12 * fabs(wanted));
 }
 
+/* A sentence may mean more than its number does, so it can earn the mark but never lose it. */
+static bool is_right_sentence(const char *answer, const Value *key, const Value *tolerance,
+                              const Scope *scope) {
+    g_autoptr(Value) given = given_value(amount_in_sentence, answer, scope);
+    return is_quantity(given) && unit_same_dimension(given->quantity.unit, key->quantity.unit) &&
+           is_near(given->quantity.number, key, tolerance);
+}
+
 static Mark mark_number(const Outcome *question, const Outcome *solution, const char *answer,
                         const Scope *scope) {
     const Value *key = value_get(solution->options, "value"),
                 *tolerance = value_get(solution->options, "tolerance");
     if (!is_quantity(key) || !is_quantity(tolerance))
         return mark_of(question, MARK_MANUAL, "the measurement that it is marked against is unavailable");
-    g_autoptr(Value) given = given_value(answer, scope);
+    g_autoptr(Value) given = given_value(amount_alone, answer, scope);
+    if (!is_quantity(given) && is_right_sentence(answer, key, tolerance, scope))
+        return mark_of(question, MARK_RIGHT, NULL);
     if (!is_quantity(given))
         return mark_of(question, MARK_MANUAL, "the answer does not start with a number that stands alone");
     if (!unit_same_dimension(given->quantity.unit, key->quantity.unit))

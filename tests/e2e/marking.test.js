@@ -18,6 +18,11 @@ const keys = {
     [WRONG]: ["3.2 ms", "3 s", "3 MB", "-3 ms"],
     [MANUAL]: ["3", "3,0 ms", "3 ms or 4 ms", "1.5 ms doubled is 3 ms", "`{calc} gone.wall`"],
   },
+  "value=timed.cost": {
+    [RIGHT]: ["It takes `{calc} timed.cost`.", "`{calc} timed.cost` per run.", "The cost is about 1.5 ms, since it waits."],
+    [MANUAL]: ["It takes 9 ms.", "It is not 1.5 ms.", "1.5 ms doubled.", "One takes 1.5 ms. Two take 3 ms.", "It is 1.5 ms at 2 or 3."],
+  },
+  "value=4": { [RIGHT]: ["The fix is `{calc} 8 / 2` times as fast.", "4x faster"], [MANUAL]: ["It is 4 or more."] },
   "value=1.43 tolerance=0.03": { [RIGHT]: ["1.4", "1.43x", "1.45 times", "143%"], [WRONG]: ["1.5"], [MANUAL]: ["1,43"] },
   "value=85%": { [RIGHT]: ["85%", "0.85"], [WRONG]: ["40", "8,500%"], [MANUAL]: ["85"] },
   "value=gone.wall": { [MANUAL]: ["3 ms"] },
