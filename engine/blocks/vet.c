@@ -1,11 +1,13 @@
 #include "blocks/vet.h"
 
+#include "base/suggest.h"
 #include "blocks/c_subject.h"
 #include "blocks/data_history.h"
 #include "blocks/evaluation.h"
 #include "blocks/prose_image.h"
 #include "blocks/solutions.h"
 #include "calc/expression.h"
+#include "os/file.h"
 #include "os/path.h"
 
 static void vet_prose(const Prose *prose, const Plan *plan, const Scope *scope, Mistakes *mistakes) {
@@ -22,6 +24,18 @@ static void vet_prose(const Prose *prose, const Plan *plan, const Scope *scope, 
     }
 }
 
+/* Only answers are held to this: a lab's own prose may well speak of a {calc} block. */
+static void vet_inline_spelling(const Prose *answer, Mistakes *mistakes) {
+    g_autoptr(GRegex) misspelled = g_regex_new("(?<!`|` )\\{calc\\}|(?<!`)`\\{calc ", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    const char *text = source_text(answer->source);
+    int start;
+    if (g_regex_match(misspelled, text, 0, &match) && g_match_info_fetch_pos(match, 0, &start, NULL))
+        mistakes_add(
+            mistakes, source_place(answer->source, text + start),
+            "this is shown as it was typed; to cite a value, write `{calc} EXPRESSION`, with the backticks");
+}
+
 void plan_vet(const Plan *plan, const Value *params, Mistakes *mistakes) {
     g_autoptr(Evaluation) evaluation = evaluation_new(plan, params, NULL, NULL);
     vet_prose(plan->notebook->prose, plan, evaluation->scope, mistakes);
@@ -36,6 +50,8 @@ void plan_vet(const Plan *plan, const Value *params, Mistakes *mistakes) {
         if (plan->allowed_hosts && block->kind && block->kind->admit && outcome->state == OUTCOME_PENDING)
             block->kind->admit(outcome, plan, &error);
         mistakes_take(list, block->fence->place, &error);
+        if (block->prose && block->kind && block->kind->role == ROLE_ANSWER)
+            vet_inline_spelling(block->prose, list);
         vet_prose(block->prose, plan, outcome->scope, list);
         vet_prose(block->figure_caption, plan, outcome->scope, list);
         vet_prose(block->table_caption, plan, outcome->scope, list);
@@ -49,13 +65,22 @@ static bool is_there(const Plan *plan, const char *name, bool may_be_glob) {
     return matches ? matches->len > 0 : g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
+static void add_missing(const char *path, Place place, Mistakes *mistakes) {
+    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
+    g_autoptr(GPtrArray) neighbours = folder_list(folder, NULL);
+    g_auto(Suggester) names = suggester_for(name);
+    for (size_t i = 0; neighbours && i < neighbours->len; i++)
+        suggester_offer(&names, neighbours->pdata[i]);
+    mistakes_add(mistakes, place, "there is no %s; paths start from the notebook's folder%s", path,
+                 names.nearest ? suggester_hint(&names) : "");
+}
+
 static void vet_paths(const Plan *plan, const Setting *setting, bool may_be_glob, Mistakes *mistakes) {
     for (size_t i = 0; setting && i < setting->items->len; i++)
         vet_paths(plan, setting_item(setting, i), may_be_glob, mistakes);
     g_autofree char *path = setting && setting->text ? plan_path(plan, setting->text) : NULL;
     if (path && !is_there(plan, setting->text, may_be_glob))
-        mistakes_add(mistakes, setting->place, "there is no %s; paths start from the notebook's folder",
-                     path);
+        add_missing(path, setting->place, mistakes);
 }
 
 void plan_vet_files(const Plan *plan, Mistakes *mistakes) {

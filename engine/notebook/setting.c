@@ -72,12 +72,25 @@ static bool fail_at_character(const Reader *reader) {
                    reader->parser.problem);
 }
 
+/* libyaml misses a closing quote or a colon only lines later, but its context is where the text began. */
+static const char *unfinished_text_remedy(const yaml_parser_t *parser) {
+    if (!g_strcmp0(parser->problem, "found unexpected end of stream"))
+        return "this quote is never closed";
+    if (!g_strcmp0(parser->problem, "could not find expected ':'"))
+        return "write \"name: value\", with a space after the colon";
+    return NULL;
+}
+
 static bool advance(Reader *reader) {
     yaml_event_delete(&reader->event);
     if (yaml_parser_parse(&reader->parser, &reader->event))
         return true;
     if (reader->parser.error == YAML_READER_ERROR)
         return fail_at_character(reader);
+    const char *remedy = unfinished_text_remedy(&reader->parser);
+    if (remedy)
+        return fail_at(reader->error, place_of(reader, reader->parser.context_mark),
+                       "this is not valid YAML: %s", remedy);
     return fail_at(
         reader->error, place_of(reader, reader->parser.problem_mark),
         "this is not valid YAML: %s; text that holds \": \" or starts with punctuation needs quotes",
