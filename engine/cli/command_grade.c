@@ -164,6 +164,17 @@ static Evaluation *example_of(const Job *job) {
     return evaluation_of_record(job->plan, params, record);
 }
 
+static bool looks_like_handout(const Plan *plan) {
+    bool awaits_answers = false;
+    for (size_t i = 0; i < plan->blocks->len; i++) {
+        const Block *block = plan_block(plan, i);
+        if (block->solution)
+            return false;
+        awaits_answers |= block->kind->role == ROLE_ANSWER && !block_has_body(block);
+    }
+    return awaits_answers;
+}
+
 static Status perform(char **operands) {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) submissions = check_flags(&error) ? list_submissions(operands + 1, &error) : NULL;
@@ -173,6 +184,9 @@ static Status perform(char **operands) {
     g_autoptr(Job) job = job_load(operands[0], JOB_CHECK, mistakes);
     if (!job)
         return say_mistakes(mistakes, STATUS_INVALID);
+    if (looks_like_handout(job->plan))
+        say("%s looks like a handout, since it has no solutions; mark by the notebook that it was made from",
+            operands[0]);
     g_autoptr(Evaluation) example = example_of(job);
     g_autofree char *usual = g_strdup_printf("%s/%s.marks", flags_out_folder(), job->plan->notebook->name);
     return grade(job, example, submissions, marks_folder && *marks_folder ? marks_folder : usual);

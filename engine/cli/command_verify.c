@@ -68,6 +68,8 @@ static Status say_verdict(const char *path, const Submission *submission, const 
 static Status perform(char **operands) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Submission) submission = submission_read(operands[0], &error);
+    if (!submission && g_file_test(operands[0], G_FILE_TEST_IS_REGULAR))
+        g_prefix_error(&error, "%s: ", operands[0]);
     if (!submission || (unpack_folder && !unpack(submission, &error)))
         return say_error(error, STATUS_INVALID);
     say_line("%s: %s, by %s (id %s)", operands[0], submission->notebook,

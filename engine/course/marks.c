@@ -1,6 +1,6 @@
 /* A spreadsheet turns the id 007 into 7, and a person sorts rows and moves columns. So a row is found by its
- * `key` and a cell by its heading, and `seen` holds a hash of each piece of work as it was last shown. Both
- * start with a letter, so that neither is taken for a number. */
+ * `key` and a cell by its heading, and `seen` holds a hash of each piece of work as it was last shown, with
+ * its automatic mark. Both start with a letter, so that neither is taken for a number. */
 #include "course/marks.h"
 
 #include "course/marks_file.h"
@@ -10,6 +10,8 @@
 #include <string.h>
 
 enum { KEY_DIGITS = 16, SEEN_DIGITS = 10, LONGEST_FILE_NAME = 60 };
+/* As much as a spreadsheet that shows two decimals may change a mark. */
+#define ROUNDING_POINTS 0.01
 
 static const char *const required[] = {"key", "seen", NULL};
 static const char *const opening[] = {"id", "name", "total", "out of", "to mark", "flags", "comment", NULL};
@@ -119,18 +121,33 @@ static void take_manual(Paper *paper, const Task *task, Score *score, MarksRow *
         marks_set(row, heading, doubted);
 }
 
+/* A mark that was typed over the automatic one would be lost, so it moves to its own column. WRITTEN is the
+ * part of `seen` that follows the work's hash. */
+static void rescue_manual(const Task *task, MarksRow *row, const char *written) {
+    g_autofree char *automatic = heading_of(task, "auto"), *manual = heading_of(task, "mark");
+    g_autofree char *text = g_strdup(marks_cell(row, automatic));
+    if (*written != ':' || !*text || *marks_cell(row, manual))
+        return;
+    double before = g_ascii_isdigit(written[1]) ? g_ascii_strtod(written + 1, NULL) : NAN;
+    if (!(fabs(parse_mark(text, INFINITY) - before) < ROUNDING_POINTS))
+        marks_set(row, manual, text);
+}
+
 static void update_scores(const MarksFile *file, const Grades *grades, Paper *paper, MarksRow *row) {
     g_autoptr(GString) seen = g_string_new("s");
     for (size_t i = 0; i < grades->tasks->len; i++) {
         const Task *task = grades->tasks->pdata[i];
         Score *score = paper_score(paper, i);
         g_autofree char *token = g_strdup_printf("-%.*s", SEEN_DIGITS, score->hash);
-        g_string_append(seen, token);
-        take_manual(paper, task, score, row, !strstr(marks_cell(row, "seen"), token));
+        const char *last_seen = strstr(marks_cell(row, "seen"), token);
+        if (last_seen)
+            rescue_manual(task, row, last_seen + strlen(token));
+        take_manual(paper, task, score, row, !last_seen);
         g_autofree char *comment = heading_of(task, "comment"), *automatic = heading_of(task, "auto");
         score->comment = g_strdup(marks_cell(row, comment));
-        marks_set_number(file, row, automatic,
-                         score->automatic.verdict == MARK_MANUAL ? NAN : score->automatic.points);
+        double points = score->automatic.verdict == MARK_MANUAL ? NAN : score->automatic.points;
+        marks_set_number(file, row, automatic, points);
+        g_string_append_printf(seen, "%s:%g", token, points);
     }
     marks_set(row, "seen", seen->str);
 }

@@ -183,11 +183,10 @@ Submission *submission_read(const char *path, GError **error) {
     const char *opening = size ? memmem(text, size, OPENING, strlen(OPENING)) : NULL;
     g_autoptr(Submission) submission = submission_new();
     if (!opening)
-        fail(error, "it is no submission, or is cut short; perfnote submit makes one");
-    if (!opening || !read_entries(submission, opening, text + size, error)) {
-        g_prefix_error(error, "%s: ", path);
+        fail(error,
+             "it is no submission, or is cut short; perfnote submit makes one, called NAME.submission.html");
+    if (!opening || !read_entries(submission, opening, text + size, error))
         return NULL;
-    }
     submission->page = g_bytes_new_from_bytes(file, 0, opening - text);
     submission->whole = g_steal_pointer(&file);
     return g_steal_pointer(&submission);

@@ -172,6 +172,25 @@ test("manual marks survive a spreadsheet, and are doubted once the answer change
   assert.match(box.expect(`sed -i 's/"2,5"/30/' marks/marks.csv && ${grade}`, 1).stderr, /from 0 to 3/);
 });
 
+test("a mark that is typed in the automatic column is kept", () => {
+  const box = classOf({ good });
+  box.expect(grade);
+  const row = { ...marks(box).good, "why auto": "2", "bound auto": "0" };
+  box.write({ "marks/marks.csv": `${Object.keys(row)}\n${Object.values(row)}\n` });
+  box.expect(`${grade} && ${grade}`);
+  const kept = marks(box).good;
+  assert.deepEqual([kept["why mark"], kept["bound mark"], kept["bound auto"], kept["ratio mark"], kept.total], ["2", "0", "1", "", "8"]);
+});
+
+test("a report in place of a submission, and a handout in place of the lab, are named as such", () => {
+  const box = classOf({ report: teacher.read("out/lab.html") });
+  box.write({ "handout.md": handout });
+  const { stderr } = box.expect(grade, 1);
+  assert.match(stderr, /^in.report.html: not marked: it is no submission.*NAME.submission.html/m);
+  assert.doesNotMatch(stderr, /looks like a handout/);
+  assert.match(box.expect("perfnote grade handout.md in", 1).stderr, /handout.md looks like a handout/);
+});
+
 test("a file of marks that cannot be read is left alone", () => {
   const box = classOf({ good });
   for (const text of ["", "name,mark\nAda,3\n", 'key,seen\nk1,"s\n', "key,seen\nk1,s\nk1,s\n", "PK\x03\x04\0\0"]) {
