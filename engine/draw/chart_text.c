@@ -6,16 +6,16 @@
 #include <math.h>
 #include <string.h>
 
-/* Backquotes run even inside double quotes, so punctuation is written in octal. With a leading zero gnuplot
- * reads exactly four digits. */
+/* Backquotes run even inside double quotes, so punctuation is written in octal. After a leading zero
+ * gnuplot 5 reads up to four digits and gnuplot 6 three, so a digit that follows an escape is escaped too. */
 void chart_append_string(GString *script, const char *text) {
     g_autofree char *clean = text_clean(text, -1);
     g_string_append_c(script, '"');
+    bool escaped = false;
     for (const char *byte = clean; *byte; byte++) {
-        if (g_ascii_isalnum(*byte) || strchr(" .,_-", *byte))
-            g_string_append_c(script, *byte);
-        else
-            g_string_append_printf(script, "\\0%03o", (guchar)*byte);
+        if (!g_ascii_isdigit(*byte))
+            escaped = !g_ascii_isalpha(*byte) && !strchr(" .,_-", *byte);
+        g_string_append_printf(script, escaped ? "\\%03o" : "%c", (guchar)*byte);
         /* gnuplot would copy "&#x" into the SVG unescaped; an invisible word joiner prevents that. */
         if (g_str_has_prefix(byte, "&#x"))
             g_string_append(script, "\u2060");
