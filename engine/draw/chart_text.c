@@ -16,8 +16,9 @@ void chart_append_string(GString *script, const char *text) {
         if (!g_ascii_isdigit(*byte))
             escaped = !g_ascii_isalpha(*byte) && !strchr(" .,_-", *byte);
         g_string_append_printf(script, escaped ? "\\%03o" : "%c", (guchar)*byte);
-        /* gnuplot would copy "&#x" into the SVG unescaped; an invisible word joiner prevents that. */
-        if (g_str_has_prefix(byte, "&#x"))
+        /* gnuplot would copy "&#x" into the SVG unescaped, and take "\U+221E" for a character. An
+         * invisible word joiner prevents both. */
+        if (g_str_has_prefix(byte, "&#x") || g_str_has_prefix(byte, "\\U+"))
             g_string_append(script, "\u2060");
     }
     g_string_append_c(script, '"');

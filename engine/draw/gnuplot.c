@@ -155,7 +155,8 @@ static bool send_orders(Gnuplot *gnuplot, const char *folder, const char *setup,
     append_order(orders, "set output", figure);
     g_string_append(orders, "load '" SCRIPT_PATH "'\nunset multiplot; unset table; unset output\n");
     append_order(orders, "set print", answers);
-    g_string_append(orders, "print 1; set print\nreset session; unset decimalsign\n");
+    g_string_append(
+        orders, "print 1; set print\nreset session\nunset decimalsign; set overflow float; unset loadpath\n");
     /* Written anew, since ext4 makes a file that is cut short wait for the disk. */
     unlink(setup_path);
     unlink(figure);

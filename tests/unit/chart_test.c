@@ -2,6 +2,7 @@
 #include "test.h"
 
 #include "draw/chart.h"
+#include "draw/chart_text.h"
 #include "draw/gnuplot.h"
 #include "draw/svg.h"
 #include "model/quantity.h"
@@ -12,6 +13,7 @@ static Gnuplot *gnuplot;
 static const char *const hostile[][2] = {{"`echo ran`", "`echo ran`"}, {"a\"b'c\\", "a&quot;b"},
                                          {"@x 5%d %s", "@x 5%d %s"},   {"<script>", "&lt;script&gt;"},
                                          {"é日本_{x}", "é日本_{x}"},   {"&#xZ", "#xZ"},
+                                         {"(12)3", "(12)3"},           {"\\U+221E", "U+221E"},
                                          {"#a\nEND\nexit", "#a"}};
 
 /* Takes WALL. */
@@ -101,6 +103,13 @@ TEST(a_sweep_is_a_line_for_each_label_with_gaps) {
     g_autofree char *svg = draw((Chart){.table = table});
     assert_contains(svg, ">mutex<");
     assert_contains(svg, ">threads<");
+}
+
+/* gnuplot 5 would read "\0501" as one character, and gnuplot 6 as two. */
+TEST(no_digit_follows_an_octal_escape) {
+    g_autoptr(GString) script = g_string_new(NULL);
+    chart_append_string(script, "a1(12 3");
+    assert_string_equal(script->str, "\"a1\\050\\061\\062 3\"");
 }
 
 TEST(any_text_stays_text) {
@@ -352,6 +361,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bench_shows_values_runs_and_intervals),
         cmocka_unit_test(a_sweep_is_a_line_for_each_label_with_gaps),
+        cmocka_unit_test(no_digit_follows_an_octal_escape),
         cmocka_unit_test(any_text_stays_text),
         cmocka_unit_test(a_million_points_stay_small_and_keep_their_spike),
         cmocka_unit_test(odd_ranges_are_drawn),
