@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LARGEST_SVG_BYTES = 16 << 20, DEEPEST_REFERENCE = 8 };
+enum { LARGEST_SVG_BYTES = 16 << 20, DEEPEST_REFERENCE = 8, DEEPEST_ELEMENT = 256 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlDoc, xmlFreeDoc)
 
@@ -248,6 +248,13 @@ static bool read_size(const xmlNode *root, double *width, double *height) {
     return *width >= 1 && *width <= 1e5 && *height >= 1 && *height <= 1e5;
 }
 
+static bool nests_within(xmlNode *parent, int depth) {
+    for (xmlNode *node = xmlFirstElementChild(parent); node; node = xmlNextElementSibling(node))
+        if (depth == 0 || !nests_within(node, depth - 1))
+            return false;
+    return true;
+}
+
 static xmlDoc *parse(const char *svg, GError **error) {
     size_t length = strlen(svg);
     /* Entities are declared in an internal subset; without one, none can be expanded or fetched. */
@@ -255,9 +262,11 @@ static xmlDoc *parse(const char *svg, GError **error) {
         fail(error, "the figure is over %d MiB, or declares entities", LARGEST_SVG_BYTES >> 20);
         return NULL;
     }
-    xmlDoc *document = xmlReadMemory(svg, (int)length, NULL, "UTF-8",
-                                     XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
-                                         XML_PARSE_NOCDATA | XML_PARSE_IGNORE_ENC | XML_PARSE_COMPACT);
+    /* Without HUGE, libxml2 may give up after 10 MB. With it, the depth is ours to limit. */
+    xmlDoc *document =
+        xmlReadMemory(svg, (int)length, NULL, "UTF-8",
+                      XML_PARSE_HUGE | XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
+                          XML_PARSE_NOCDATA | XML_PARSE_IGNORE_ENC | XML_PARSE_COMPACT);
     if (!document)
         fail(error, "the figure is not well-formed SVG");
     return document;
@@ -272,6 +281,8 @@ bool svg_append_clean(GString *out, const char *svg, const char *id_prefix, cons
     double width, height;
     if (!root || !is_named(root, "svg") || !read_size(root, &width, &height))
         return fail(error, "the figure is not SVG with a viewBox");
+    if (!nests_within(root, DEEPEST_ELEMENT))
+        return fail(error, "the figure nests more than %d elements", DEEPEST_ELEMENT);
     g_autoptr(GHashTable) definitions = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     Cleaner cleaner = {out, id_prefix, definitions, used};

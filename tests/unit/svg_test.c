@@ -76,6 +76,23 @@ TEST(what_is_not_plain_svg_is_refused) {
     }
 }
 
+TEST(a_path_may_be_longer_than_ten_megabytes) {
+    g_autofree char *digits = g_strnfill(10100000, '0');
+    g_autofree char *path = g_strconcat("<path d='M", digits, "'/><text>end</text>", NULL);
+    g_autofree char *svg = clean(path);
+    assert_contains(svg, "<text>end</text>");
+}
+
+TEST(deep_nesting_is_refused) {
+    g_autoptr(GString) svg = g_string_new("<svg viewBox='0 0 1 1'>");
+    for (int i = 0; i < 600; i++)
+        g_string_append(svg, i < 300 ? "<g>" : "</g>");
+    g_autoptr(GString) out = g_string_new(NULL);
+    g_autoptr(GError) error = NULL;
+    assert_false(svg_append_clean(out, g_string_append(svg, "</svg>")->str, "f", "t", &error));
+    assert_contains(error->message, "nests more than 256");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_active_or_external_survives),
@@ -84,6 +101,8 @@ int main(void) {
         cmocka_unit_test(black_follows_the_page),
         cmocka_unit_test(an_embedded_png_stays),
         cmocka_unit_test(what_is_not_plain_svg_is_refused),
+        cmocka_unit_test(a_path_may_be_longer_than_ten_megabytes),
+        cmocka_unit_test(deep_nesting_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
