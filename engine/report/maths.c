@@ -15,7 +15,8 @@ enum { TYPESET_TIMEOUT_S = 60, BATCH_BYTES = 120 << 10 };
 
 static const char script[] =
     "const [library, ...formulas] = process.argv.slice(1);"
-    "console.log(JSON.stringify(formulas.map((formula) => { try {"
+    "const print = console.log; console.log = () => {};" /* \message and \show write there */
+    "print(JSON.stringify(formulas.map((formula) => { try {"
     "return require(library).renderToString(formula.slice(2),"
     "{output: 'mathml', displayMode: formula[1] == '$', throwOnError: false, strict: false});"
     "} catch { return null; } })));";
