@@ -56,6 +56,9 @@ static json_t *take_value(JsonText *json, size_t flags, GError **error) {
         advance(json, failure.position);
     else if (!*failure.text) /* jansson says nothing when an array or object cannot grow */
         fail_at(error, json->place, "there is not enough memory for this JSON; write it as an object a line");
+    else if (json_error_code(&failure) == json_error_null_character)
+        fail_at(error, place_advance(json->place, json->next, failure.position - 1),
+                "this text holds \\u0000, which a table cannot; remove it");
     else
         fail_at(error, place_advance(json->place, json->next, MAX(failure.position - 1, 0)),
                 "this is not JSON: %s", failure.text);
