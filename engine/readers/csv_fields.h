@@ -10,7 +10,7 @@ typedef struct {
     size_t count;  /* of its fields */
     size_t extent; /* the count without empty fields at the end */
     size_t filled; /* how many are not empty */
-    bool unclosed; /* the input ended within quotes */
+    bool unclosed; /* its quotes do not pair up */
     GString *text; /* the fields without space around them, each ending in a NUL */
     bool complete;
     struct csv_parser parser;
@@ -20,7 +20,7 @@ void fields_init(Fields *fields, char separator);
 void fields_clear(Fields *fields);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fields, fields_clear)
 
-/* Takes the next row of INPUT that is not empty. False at the end. */
+/* Takes the next row of INPUT that is not empty. False at the end, and at a row that is `unclosed`. */
 bool fields_next(Fields *fields, Input *input);
 
 /* The field after FIELD. The first is `text->str`. */
