@@ -50,6 +50,24 @@ static GPtrArray *list_files(const char *folder, GError **error) {
     return g_steal_pointer(&names);
 }
 
+/* Git on Windows checks text out with CRLF. A file that is named by its hash shows whether that happened.
+ * Takes FILE. */
+static GBytes *with_original_line_ends(GBytes *file, const char *name) {
+    const char *text = g_bytes_get_data(file, NULL);
+    if (!strstr(text, "\r\n"))
+        return file;
+    g_autofree char *original = g_malloc0(strlen(text) + 1);
+    size_t length = 0;
+    for (; *text; text++)
+        if (text[0] != '\r' || text[1] != '\n')
+            original[length++] = *text;
+    g_autofree char *hash = bytes_hash(original, length);
+    if (!g_str_has_prefix(name, hash))
+        return file;
+    g_bytes_unref(file);
+    return g_bytes_new_take(g_steal_pointer(&original), length);
+}
+
 Archive *archive_read(const char *folder, GError **error) {
     g_autoptr(Archive) archive = archive_new();
     g_autoptr(GPtrArray) names = list_files(folder, error);
@@ -58,7 +76,8 @@ Archive *archive_read(const char *folder, GError **error) {
         GBytes *file = file_read(path, most_bytes, error);
         if (!file)
             return NULL;
-        g_hash_table_insert(archive, g_strdup(names->pdata[i]), file);
+        g_hash_table_insert(archive, g_strdup(names->pdata[i]),
+                            with_original_line_ends(file, names->pdata[i]));
     }
     return names ? g_steal_pointer(&archive) : NULL;
 }

@@ -102,6 +102,18 @@ TEST(the_limit_is_on_all_files_together) {
     assert_contains(error->message, "limit of 2 GiB");
 }
 
+TEST(line_ends_that_git_changed_are_restored) {
+    g_autoptr(Archive) written = archive_new();
+    const char *changed = archive_add_unnamed(written, ".stacks", g_strdup("f main\n0 0\n"));
+    const char *own = archive_add_unnamed(written, ".txt", g_strdup("a\r\n"));
+    assert_true(archive_write(written, "kept", ARCHIVE_UNSYNCED, NULL));
+    g_autofree char *path = g_build_filename("kept", changed, NULL);
+    assert_true(g_file_set_contents(path, "f main\r\n0 0\r\n", -1, NULL));
+    g_autoptr(Archive) cloned = archive_read("kept", NULL);
+    assert_string_equal(archive_text(cloned, changed, NULL), "f main\n0 0\n");
+    assert_string_equal(archive_text(cloned, own, NULL), "a\r\n");
+}
+
 #define IN_SCRATCH(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
 
 int main(void) {
@@ -110,6 +122,7 @@ int main(void) {
         IN_SCRATCH(a_record_gets_its_name_only_when_it_is_on_the_disk),
         IN_SCRATCH(a_run_needs_no_lock_and_mends_an_empty_marker),
         IN_SCRATCH(the_limit_is_on_all_files_together),
+        IN_SCRATCH(line_ends_that_git_changed_are_restored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
