@@ -89,15 +89,29 @@ static double parse_numeral(const char *text, char mark, const char **end) {
     return scale_digits(start, numeral.digits, exponent - (int)decimals);
 }
 
+/* Passes a sign such as $ or €, and a space after it. */
+static const char *take_currency(const char *text, Cell *cell) {
+    gunichar sign = *text == '$'                  ? '$'
+                    : (unsigned char)*text < 0x80 ? 0
+                                                  : g_utf8_get_char_validated(text, -1);
+    if (!sign || g_unichar_type(sign) != G_UNICODE_CURRENCY_SYMBOL)
+        return text;
+    cell->currency = sign;
+    text = g_utf8_next_char(text);
+    return text + space_at(text);
+}
+
 static bool parse_number(const char *text, Cell *cell) {
     size_t minus = *text == '-' ? 1 : strncmp(text, "−", 3) == 0 ? 3 : 0;
-    text += minus ?: *text == '+';
+    text = take_currency(text + (minus ?: *text == '+'), cell);
+    if (cell->currency && !minus && *text == '-')
+        text += minus = 1;
     for (int convention = 0; convention < CONVENTIONS; convention++) {
         const char *end;
         double number = parse_numeral(text, convention == POINT ? '.' : ',', &end);
         cell->under[convention] = minus ? -number : number;
         if (!isnan(number))
-            cell->unit = end + space_at(end);
+            cell->unit = take_currency(end + space_at(end), cell);
         if (convention == POINT && !strpbrk(text, ".,")) {
             cell->under[COMMA] = cell->under[POINT];
             break;

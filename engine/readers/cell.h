@@ -13,6 +13,7 @@ typedef struct {
     CellType type;
     double under[CONVENTIONS]; /* its number under each convention; NaN under one that it breaks */
     const char *unit;          /* of a number: the rest of the text, which may be empty or no unit at all */
+    gunichar currency;         /* of a number: the sign before or after it, or 0 */
     bool is_local;             /* of an instant: it has no offset, and was taken as UTC */
 } Cell;
 

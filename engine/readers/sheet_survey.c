@@ -13,6 +13,8 @@ typedef struct {
     bool last_is_unit;
     size_t first_bare, first_united; /* rows with a number that has no unit, and with one that has */
     size_t misfit;                   /* the first row whose unit does not suit */
+    gunichar currency;               /* the first that a cell has */
+    size_t foreign;                  /* the first row with another */
     size_t counts[CELL_TYPES], firsts[CELL_TYPES];
 } Tally;
 
@@ -50,6 +52,9 @@ static void apply_unit(Survey *survey, Tally *tally, Cell *cell, size_t row) {
     } else if (cell->under[POINT] != 0) {
         tally->first_bare = MIN(tally->first_bare, row);
     }
+    tally->currency = tally->currency ?: cell->currency;
+    if (cell->currency && cell->currency != tally->currency)
+        tally->foreign = MIN(tally->foreign, row);
     cell->under[POINT] *= factor;
     cell->under[COMMA] *= factor;
 }
@@ -101,6 +106,11 @@ static bool check_cells(const Survey *survey, const Tally *tally, GError **error
                               "has a unit that is ambiguous or unlike the column's; write one such as ms, kB "
                               "or KiB, or give columns: {%s: text}",
                               survey->name);
+    if (tally->foreign != NO_ROW)
+        return survey_fail_at(
+            survey, tally->foreign, error,
+            "is in another currency than the cells above; convert it, or give columns: {%s: text}",
+            survey->name);
     if (tally->first_bare != NO_ROW && tally->first_united != NO_ROW && !tally->of_column.factor)
         return survey_fail_at(survey, tally->first_bare, error,
                               "lacks the unit that other cells have; add it, or give columns: {%s: UNIT}",
@@ -173,7 +183,7 @@ static void take_serials(Survey *survey, const char *declared) {
 }
 
 bool survey_take(Survey *survey, const char *declared, GError **error) {
-    Tally tally = {.first_bare = NO_ROW, .first_united = NO_ROW, .misfit = NO_ROW};
+    Tally tally = {.first_bare = NO_ROW, .first_united = NO_ROW, .misfit = NO_ROW, .foreign = NO_ROW};
     survey->breaks[0] = survey->breaks[1] = survey->ambiguous = NO_ROW;
     if (!declare(survey, declared, &tally.of_column, error))
         return false;

@@ -135,6 +135,16 @@ TEST(columns_and_cells_are_limited) {
     assert_contains(too_wide->message, "more than 1000 columns");
 }
 
+TEST(money_is_a_plain_number_in_one_currency) {
+    g_autoptr(Value) table = read_text("a;b\n17.250,50 €;$1,200.25\n-3,00 €;-$4\n0;$-5\n", NULL);
+    assert_near(number_at(table, "a", 0), 17250.5, 0);
+    assert_near(number_at(table, "a", 1), -3, 0);
+    assert_near(number_at(table, "b", 0), 1200.25, 0);
+    assert_near(number_at(table, "b", 1), -4, 0);
+    assert_near(number_at(table, "b", 2), -5, 0);
+    assert_refused("a,b\nx,$1\ny,£2\n", NULL, "f:3:1: \"£2\" in the column b is in another currency");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_as_people_save_them_read_as_the_clean_one),
@@ -146,6 +156,7 @@ int main(void) {
         cmocka_unit_test(lines_survive_the_edges_of_the_buffer),
         cmocka_unit_test(columns_and_cells_are_limited),
         cmocka_unit_test(long_columns_come_back_from_a_record_unchanged),
+        cmocka_unit_test(money_is_a_plain_number_in_one_currency),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
