@@ -200,13 +200,17 @@ static Table *part_table(const Part *part) {
     return table;
 }
 
-static Value *join_parts(const Part *earlier, const Part *later, const Input *input, GError **error) {
+static Value *join_parts(const Part *earlier, const Part *later, const Value *options, Input *input,
+                         GError **error) {
     g_autoptr(Table) table = part_table(earlier);
     g_autoptr(Table) rest = part_table(later);
     table_append(table, rest);
     for (size_t i = 0; i < table_width(table); i++)
         if (!check_texts(table_column(table, i), table_name(table, i), input, error))
             return NULL;
+    const Column *paths = table_find(table, "path", NULL);
+    if (paths)
+        table_set(table, "path", log_without_credentials(paths, "path", options, input));
     return check_cells(table_rows(table) * table_width(table), input, error)
                ? value_table(g_steal_pointer(&table))
                : NULL;
@@ -269,7 +273,7 @@ static Value *read_log(Input *input, const Value *options, GError **error) {
         return NULL;
     }
     remark_on_columns(input, &earlier, &later);
-    return join_parts(&earlier, &later, input, error);
+    return join_parts(&earlier, &later, options, input, error);
 }
 
 const Reader reader_access_log = {"access-log", "an access log of nginx or Apache, as text or JSON lines",

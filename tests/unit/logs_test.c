@@ -124,6 +124,25 @@ TEST(a_packed_file_is_called_so) {
     assert_contains(error->message, "unpack it");
 }
 
+TEST(credentials_within_text_are_masked) {
+    static const char *const texts[][2] = {
+        {"no postgres://app:pw@db.example/shop", "no postgres://…@db.example/shop"},
+        {"/login;jsessionid=A1.b/next", "/login;jsessionid=…/next"},
+        {"/leave/jo.b+x%40mail.corp.example/now", "/leave/…/now"},
+        {"to <Jo@Corp.example>.", "to <…>."},
+        {"/logo@2x.png;v=1 getty@tty1.service vue@3.4.0", "/logo@2x.png;v=1 getty@tty1.service vue@3.4.0"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autofree char *lines =
+            g_strdup_printf("{\"ts\":1,\"msg\":\"%s\"}\n{\"ts\":2,\"phone\":\"+1 x\"}\n", texts[i][0]);
+        g_autoptr(Value) log = read_text(lines, NULL);
+        assert_string_equal(text_at(log, "msg", 0), texts[i][1]);
+        assert_int_equal(table_width(log->table), 2);
+    }
+    g_autoptr(Value) access =
+        read_text("::1 - - [01/Mar/2026:12:00:00 +0000] \"GET /u/jo@corp.example HTTP/1.1\" 200 1\n", NULL);
+    assert_string_equal(text_at(access, "path", 0), "/u/…");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lines_are_cut_into_members),
@@ -134,6 +153,7 @@ int main(void) {
         cmocka_unit_test(an_access_log_has_a_limit_on_its_columns),
         cmocka_unit_test(no_character_ends_a_line),
         cmocka_unit_test(a_packed_file_is_called_so),
+        cmocka_unit_test(credentials_within_text_are_masked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
