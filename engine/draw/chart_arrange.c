@@ -1,6 +1,8 @@
 /* Rearranges the points of a chart for the types that need it. */
 #include "draw/chart_data.h"
 
+#include "draw/chart_ticks.h"
+
 #include <math.h>
 
 GArray *chart_data_distinct_x(const ChartData *data) {
@@ -38,7 +40,10 @@ void chart_data_categorize(ChartData *data) {
         column_new(data->x.kind == AXIS_INSTANTS ? COLUMN_INSTANTS : COLUMN_NUMBERS, data->x.unit);
     for (guint i = 0; i < values->len; i++)
         column_add_number(column, g_array_index(values, double, i));
-    g_autoptr(Column) texts = column_as_texts(column);
+    g_autoptr(Column) texts = data->x.kind == AXIS_INSTANTS && values->len
+                                  ? ticks_name_instants(&data->x, (const double *)values->data, values->len)
+                                  : NULL;
+    texts = texts ?: column_as_texts(column);
     axis_set_categories(&data->x, texts);
     for (guint i = 0; i < data->series->len; i++) {
         GArray *points = g_array_index(data->series, Series, i).points;

@@ -142,6 +142,38 @@ static void tick_months(Axis *axis, double least) {
     }
 }
 
+/* The shortest format that suits the COUNT sorted instants AT, and that of the date which it leaves out. */
+static const char *brief_format(const Axis *axis, const double *at, size_t count, const char **date) {
+    bool minutes = true, days = true;
+    for (size_t i = 0; i < count; i++) {
+        minutes &= fmod(at[i], 60) == 0;
+        days &= fmod(at[i] + zone_offset_s(axis, at[i]), DAY) == 0;
+    }
+    g_autofree char *first = date_text(axis, at[0], "%F"), *last = date_text(axis, at[count - 1], "%F");
+    bool one_day = g_str_equal(first, last);
+    double span_s = at[count - 1] - at[0];
+    *date = one_day ? ", %F" : ", from %F";
+    if (one_day)
+        return minutes ? "%H:%M" : "%T";
+    if (days)
+        return span_s < 365 * DAY ? "%b %-d" : "%F";
+    return minutes && span_s < 6 * DAY ? "%a %H:%M" : "%F %T";
+}
+
+Column *ticks_name_instants(Axis *axis, const double *at, size_t count) {
+    const char *date_format, *format = brief_format(axis, at, count, &date_format);
+    g_autoptr(Column) names = column_new(COLUMN_TEXTS, UNIT_NONE);
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *name = date_text(axis, at[i], format);
+        column_add_text(names, name);
+    }
+    if (names->words->len < count)
+        return NULL;
+    g_autofree char *date = date_text(axis, at[0], date_format);
+    axis->note = g_strconcat(g_time_zone_get_identifier(axis->zone), date, NULL);
+    return g_steal_pointer(&names);
+}
+
 void ticks_of_instants(Axis *axis, int parts) {
     double least_s = (axis->high - axis->low) / parts;
     const char *format = "";

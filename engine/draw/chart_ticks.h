@@ -14,3 +14,6 @@ void ticks_add(Axis *axis, double at, char *text);
 double round_step(double least);
 /* The same for seconds, in steps that a clock shows: 15 s, 5 min, 6 h. */
 double clock_step_s(double least_s);
+/* Brief names for the COUNT sorted instants AT, of which there is at least one. What they leave out becomes
+ * the axis's note. NULL if two would be alike. */
+Column *ticks_name_instants(Axis *axis, const double *at, size_t count);

@@ -357,6 +357,24 @@ TEST(a_missing_gnuplot_comes_with_the_remedy) {
     assert_contains(error->message, "apt install gnuplot-nox");
 }
 
+TEST(bars_over_time_have_brief_names) {
+    static const struct {
+        double step_s;
+        const char *name, *title;
+    } cases[] = {{600, ">00:10<", "(-08:00, 2027-01-15)"},
+                 {5, ">00:00:05<", "(-08:00, 2027-01-15)"},
+                 {86400, ">Jan 16<", "(-08:00, from 2027-01-15)"},
+                 {90000, ">Sat 01:00<", "(-08:00, from 2027-01-15)"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Table) table =
+            table_of("time", COLUMN_INSTANTS, UNIT_NONE, (double[]){1.8e9, 1.8e9 + cases[i].step_s}, 2);
+        add_numbers(table, "n", (double[]){1, 2}, 2);
+        g_autofree char *svg = draw((Chart){.table = table, .type = "bar", .zone = "-08:00"});
+        assert_contains(svg, cases[i].name);
+        assert_contains(svg, cases[i].title);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bench_shows_values_runs_and_intervals),
@@ -371,6 +389,7 @@ int main(void) {
         cmocka_unit_test(distributions_have_the_right_numbers),
         cmocka_unit_test(stacks_add_up),
         cmocka_unit_test(a_time_axis_suits_its_span_and_zone),
+        cmocka_unit_test(bars_over_time_have_brief_names),
         cmocka_unit_test(charts_with_one_range_line_up),
         cmocka_unit_test(mistakes_are_explained),
         cmocka_unit_test(a_plot_that_fails_or_hangs_spares_the_others),
