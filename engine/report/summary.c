@@ -6,7 +6,7 @@
 
 typedef struct {
     Page *page;
-    size_t failed, stale, skipped, unfinished;
+    size_t prose_mistakes, failed, stale, skipped, unfinished;
     size_t checks[CLAIM_VERDICTS], expectations[CLAIM_VERDICTS];
     size_t questions, unanswered;
     GString *rows, *open_questions; /* of the closing section */
@@ -136,6 +136,8 @@ static void add_chips(Strip *strip, const Stock *stock) {
     size_t untested = stock->expectations[CLAIM_SKIPPED];
     size_t expectations = sum(stock->expectations) - untested, agreed = stock->expectations[CLAIM_HOLDS];
     add_chip(strip, stock->failed, "bad", "%zu block%s failed", stock->failed, text_plural(stock->failed));
+    add_chip(strip, stock->prose_mistakes, "bad", "%zu mistake%s", stock->prose_mistakes,
+             text_plural(stock->prose_mistakes));
     add_chip(strip, stock->stale, "bad", "%zu block%s stale", stock->stale, text_plural(stock->stale));
     add_chip(strip, stock->unfinished, "bad", "%zu not run", stock->unfinished);
     add_chip(strip, stock->skipped, "idle", "%zu block%s skipped", stock->skipped,
@@ -179,7 +181,11 @@ char *summary_make(Page *page, GString *strip, GString *section) {
     g_autoptr(GString) rows = g_string_new(NULL), open_questions = g_string_new(NULL);
     g_autoptr(GString) troubles = g_string_new(NULL), chips = g_string_new(NULL);
     g_autoptr(GPtrArray) causes = g_ptr_array_new();
-    Stock stock = {page, .rows = rows, .open_questions = open_questions, .troubles = troubles,
+    Stock stock = {page,
+                   .prose_mistakes = mistakes_count(page->problems),
+                   .rows = rows,
+                   .open_questions = open_questions,
+                   .troubles = troubles,
                    .causes = causes};
     for (size_t i = 0; i < page->plan->blocks->len; i++)
         count_sheet(&stock, &page->sheets[i]);
