@@ -5,8 +5,9 @@
 #include "blocks/skip.h"
 #include "calc/working.h"
 #include "draw/value_html.h"
+#include "model/table.h"
 
-enum { ROWS_SHOWN = 20 };
+enum { ROWS_SHOWN = 20, LONGEST_SHOWN_ROWS = 1000 };
 
 static bool compute(Outcome *outcome, Scope *scope, GError **error) {
     (void)error;
@@ -34,7 +35,9 @@ static void show_line(const Line *line, const Scope *scope, Display *display) {
     }
     g_string_append(html, "</div>\n");
     display_add(display, EXHIBIT_MARKUP, NULL, html->str);
-    if (line->value->type == VALUE_TABLE)
+    /* A longer table is raw data, such as a stretch of a log. Its first rows say little, and may be private.
+     */
+    if (line->value->type == VALUE_TABLE && table_rows(line->value->table) <= LONGEST_SHOWN_ROWS)
         display_table(display, line->name, value_ref(line->value), ROWS_SHOWN);
 }
 

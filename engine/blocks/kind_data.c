@@ -85,7 +85,8 @@ static bool compute(Outcome *outcome, Scope *scope, GError **error) {
     if (!find_reader(outcome, &reader, error) || !parse_keep(outcome, &keep, error))
         return false;
     if ((*files != NULL) == block_has_body(outcome->block))
-        return fail(error, "a data block takes either file= or text in its body");
+        return fail(error, "a data block takes either file= or text in its body%s",
+                    *files ? "; an option there starts with #|" : "");
     Value *read = *files ? value_unavailable(CAUSE_PENDING, "its file has not been read yet")
                          : read_body(outcome, reader, NULL, error);
     g_autoptr(Value) kept = cut_down(read, keep, outcome->block, scope, error);

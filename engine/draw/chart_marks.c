@@ -72,6 +72,9 @@ static bool add_table(ChartData *data, const Table *table, GError **error) {
         ends = first_column_of(table, VALUE_INSTANT, starts);
     if (!starts)
         starts = first_column_of(table, VALUE_QUANTITY, ends);
+    if (!starts && first_column_of(table, VALUE_INSTANT, NULL) && table_rows(table))
+        return fail(error, "these marks are instants, but x is not; if x counts time since 1970, give its "
+                           "data block columns: {NAME: instant}");
     if (!starts)
         return !table_rows(table) ||
                fail(error, "a table of marks needs a column of quantities, or of instants for a time axis");

@@ -102,6 +102,11 @@ static void append_cell(GString *html, const Column *column, size_t row, Look lo
         append_percentage(html, column_number(column, row), look.bars);
         return;
     }
+    /* Most events of a timeline have no end, and nothing is amiss with that. */
+    if (column->type == COLUMN_INSTANTS && isnan(column_number(column, row))) {
+        g_string_append(html, "<td>–</td>");
+        return;
+    }
     g_autoptr(Value) cell = column_get(column, row);
     if (cell->type == VALUE_QUANTITY)
         start_numeric_cell(html, look.numeric ? "numeric" : "", cell->quantity.number);

@@ -162,9 +162,10 @@ char *format_value(const Value *value) {
     case VALUE_LIST:
     case VALUE_RECORD:
         return format_items(value);
-    case VALUE_TABLE:
-        return g_strdup_printf("a table of %zu row%s", table_rows(value->table),
-                               text_plural(table_rows(value->table)));
+    case VALUE_TABLE: {
+        g_autofree char *count = format_number(table_rows(value->table), UNIT_NONE);
+        return g_strdup_printf("a table of %s row%s", count, text_plural(table_rows(value->table)));
+    }
     case VALUE_PROFILE:
         return g_strdup_printf("a profile of %s", value->profile->event);
     default:
