@@ -54,9 +54,12 @@ static Table *narrowed(const Outcome *outcome, const TrialsView *view, GString *
         const char *name = table_name(table, i);
         const Column *column = table_column(table, i);
         bool says_which = g_str_equal(name, TABLE_LABEL) || value_get(variables_of(outcome), name);
-        if (says_which || g_str_equal(name, view->main) ||
-            (!g_strv_contains(view->quiet, name) && column_unit(column, &(Unit){0}) &&
-             measures++ < MOST_MEASURES_SHOWN))
+        /* Packed percentages are drawn as shares of a whole, which a swept variable is not. */
+        if (says_which)
+            table_set(shown, name, column_unpacked(column));
+        else if (g_str_equal(name, view->main) ||
+                 (!g_strv_contains(view->quiet, name) && column_unit(column, &(Unit){0}) &&
+                  measures++ < MOST_MEASURES_SHOWN))
             table_set(shown, name, column_ref(column));
         else
             text_list_add(hidden, "%s", name);

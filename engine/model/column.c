@@ -128,6 +128,12 @@ static void unpack(Column *column) {
     *column = cells;
 }
 
+Column *column_unpacked(const Column *column) {
+    Column *cells = column_new(COLUMN_CELLS, UNIT_NONE);
+    add_as_cells(cells, column);
+    return cells;
+}
+
 void column_add(Column *column, Value *cell) {
     if (column->cells && column->length) {
         g_ptr_array_add(column->cells, cell);

@@ -60,5 +60,7 @@ GArray *column_rows_with(const Column *column, const char *text);
 /* Whether LIST, which may be NULL, holds TEXT. */
 bool value_lists(const Value *list, const char *text);
 
+/* A new CELLS column with the same rows. */
+Column *column_unpacked(const Column *column);
 /* A new column of the given ROWS. */
 Column *column_pick(const Column *column, const guint32 *rows, size_t count);
