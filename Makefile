@@ -24,7 +24,7 @@ HELPERS := $(addprefix $(OUT)/libexec/perfnote/,launcher generator examiner prev
 SHARED := $(addprefix $(OUT)/share/perfnote/,notebooks subjects templates)
 TEMPLATES := $(wildcard templates/*.*)
 SOURCES := $(filter-out engine/helpers/% engine/%main.c,$(wildcard engine/*/*.c))
-OBJECTS := $(SOURCES:%.c=$(OUT)/obj/%.o) $(OUT)/obj/templates.o
+OBJECTS := $(SOURCES:%.c=$(OUT)/obj/%.o) $(OUT)/obj/templates.o $(OUT)/obj/build_hash.o
 
 .PHONY: all demo book install uninstall clean
 .DELETE_ON_ERROR:
@@ -58,6 +58,10 @@ $(OUT)/obj/templates.o: scripts/embed-templates $(TEMPLATES)
 	@mkdir -p $(@D)
 	scripts/embed-templates $(TEMPLATES) >$(@:.o=.c)
 	@$(COMPILE) $(INCLUDES) -c -o $@ $(@:.o=.c)
+
+$(OUT)/obj/build_hash.o: $(sort $(wildcard engine/*/*.[ch]) $(TEMPLATES))
+	@mkdir -p $(@D)
+	@printf 'const char build_hash[] = "%.32s";' "$$(cat $^ | sha256sum)" | $(CC) $(CFLAGS) -c -o $@ -xc -
 
 # Static, so that it forks fast, stays small, and ignores an LD_PRELOAD that is meant for the subject.
 $(OUT)/libexec/perfnote/launcher: engine/helpers/launcher.c

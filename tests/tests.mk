@@ -13,7 +13,8 @@ OF_SUBJECTS := tests/e2e/book.test.js tests/e2e/servers.test.js
 SOLITARY := tests/e2e/use.test.js tests/e2e/waits.test.js
 
 SUBMAKE = $(MAKE) --no-print-directory
-SANITIZED := OUT=$(OUT)/sanitized CFLAGS='-O1 -g' SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all'
+SANITIZED := OUT=$(OUT)/sanitized CFLAGS='-O1 -g' \
+    SANITIZE='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 FILES_AT_ONCE ?= 1
 NODE_TEST := node --test --test-reporter=spec --test-concurrency=$(FILES_AT_ONCE)
 

@@ -35,9 +35,8 @@ static void say_lines(const char *path, const char *lead, const char *text) {
 }
 
 static Status say_other_release(const char *path, const Submission *submission, const Audit *audit) {
-    say_line(
-        "%s: cannot be verified here: it says that another release made it (perfnote %s, templates %.8s)",
-        path, submission->program_version, submission->templates_hash);
+    say_line("%s: cannot be verified here: it says that another release made it (perfnote %s, build %.8s)",
+             path, submission->program_version, submission->build_hash);
     if (audit->only_dress)
         say_line("%s: its content follows from its sources; its style or script is not this release's", path);
     else

@@ -1,6 +1,7 @@
 /* A worker reads a submission, makes its page again, marks it, and hands the paper back as a GVariant. */
 #include "course/grade_class.h"
 
+#include "base/build.h"
 #include "course/submission_page.h"
 #include "os/file.h"
 #include "os/workers.h"
@@ -25,9 +26,8 @@ static void take_page(Paper *paper, const Submission *submission, const Submissi
         flags_add(paper->flags, "its front matter has neither id nor author");
     if (g_bytes_equal(page->page, submission->page))
         return;
-    g_autofree char *templates = submission_templates_hash();
     flags_add(paper->flags, "altered%s: its page does not follow from its sources, which alone were marked",
-              g_str_equal(templates, submission->templates_hash) ? "" : ", or from another release");
+              g_str_equal(build_hash, submission->build_hash) ? "" : ", or from another release");
 }
 
 /* Making its page also proves that its notebook is valid, and that its record names no file outside it. */

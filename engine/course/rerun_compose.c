@@ -158,7 +158,7 @@ Submission *composer_task(const Composer *composer, const Submission *submission
     task->name = g_strdup("");
     task->id = g_strdup("");
     task->program_version = g_strdup(PERFNOTE_VERSION);
-    task->templates_hash = g_strdup("");
+    task->build_hash = g_strdup("");
     task->page = g_bytes_new_static("\n", 1);
     task->drawings = g_bytes_new_static("{}", 2);
     task->notebook = g_build_filename(TASK_COURSE, composer->handout->notebook, NULL);

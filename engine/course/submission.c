@@ -23,7 +23,7 @@ void submission_free(Submission *submission) {
     g_free(submission->name);
     g_free(submission->id);
     g_free(submission->program_version);
-    g_free(submission->templates_hash);
+    g_free(submission->build_hash);
     g_free(submission->notebook);
     g_free(submission->answers);
     g_ptr_array_unref(submission->files);

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     char *name, *id;         /* `author` and `id` of the front matter; empty if it has none */
     char *program_version;   /* of the perfnote that made it */
-    char *templates_hash;    /* of the templates that made its page */
+    char *build_hash;        /* of that perfnote */
     char *notebook;          /* the path of one of FILES */
     char *answers;           /* likewise, or NULL */
     GPtrArray *files;        /* of PackedFile, each path once */

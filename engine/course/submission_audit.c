@@ -1,5 +1,6 @@
 #include "course/submission_audit.h"
 
+#include "base/build.h"
 #include "base/text.h"
 #include "model/value_json.h"
 
@@ -58,11 +59,9 @@ static void compare_pages(Audit *audit, const Submission *submission, const Subm
     audit->difference = first_difference(theirs, content_of(theirs), content_of(ours));
     if (!audit->difference)
         audit->only_dress = (audit->difference = first_difference(theirs, theirs, ours)) != NULL;
-    g_autofree char *templates = submission_templates_hash();
-    bool same_release = g_str_equal(submission->program_version, PERFNOTE_VERSION) &&
-                        g_str_equal(submission->templates_hash, templates);
     if (audit->difference)
-        audit->verdict = same_release ? AUDIT_ALTERED : AUDIT_OTHER_RELEASE;
+        audit->verdict =
+            g_str_equal(submission->build_hash, build_hash) ? AUDIT_ALTERED : AUDIT_OTHER_RELEASE;
 }
 
 /* One line, so that a name cannot pass for a verdict. */

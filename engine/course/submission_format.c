@@ -63,7 +63,7 @@ static void append_entry(GString *text, const char *role, const char *name, GByt
 static void append_about(GString *text, const Submission *submission) {
     g_autoptr(json_t) json =
         json_pack("{ss ss ss ss ss ss*}", "name", submission->name, "id", submission->id, "program",
-                  submission->program_version, "templates", submission->templates_hash, "notebook",
+                  submission->program_version, "templates", submission->build_hash, "notebook",
                   submission->notebook, "answers", submission->answers);
     g_autofree char *about = json_dumps(json, JSON_COMPACT);
     g_autoptr(GBytes) bytes = g_bytes_new_static(about, strlen(about));
@@ -114,7 +114,7 @@ static bool read_about(Submission *submission, GBytes *bytes, GError **error) {
     submission->name = g_strdup(name);
     submission->id = g_strdup(id);
     submission->program_version = g_strdup(program);
-    submission->templates_hash = g_strdup(templates);
+    submission->build_hash = g_strdup(templates);
     submission->notebook = g_strdup(notebook);
     submission->answers = g_strdup(answers);
     return true;

@@ -2,6 +2,7 @@
  * without. */
 #include "course/submission_pack.h"
 
+#include "base/build.h"
 #include "blocks/solutions.h"
 #include "course/edition.h"
 #include "course/submission_page.h"
@@ -158,7 +159,7 @@ Submission *submission_pack(const Evaluation *evaluation, const Record *record, 
         return NULL;
     g_autoptr(Submission) submission = submission_new();
     submission->program_version = g_strdup(PERFNOTE_VERSION);
-    submission->templates_hash = submission_templates_hash();
+    submission->build_hash = g_strdup(build_hash);
     submission->notebook = g_strdup(edition->notebook);
     submission->answers = g_strdup(edition->answers);
     Packer packer = {plan, edition, submission, notes, refusals};

@@ -1,6 +1,5 @@
 #include "course/submission_page.h"
 
-#include "base/template.h"
 #include "blocks/front_matter.h"
 #include "blocks/stale.h"
 #include "blocks/vet.h"
@@ -20,13 +19,6 @@ void submission_page_free(SubmissionPage *page) {
     g_free(page->id);
     mistakes_free(page->problems);
     g_free(page);
-}
-
-char *submission_templates_hash(void) {
-    g_autoptr(GString) all = g_string_new(NULL);
-    for (const BuiltInTemplate *each = built_in_templates; each->name; each++)
-        g_string_append(all, each->text);
-    return bytes_hash(all->str, all->len);
 }
 
 /* Inputs are hashed to find what is stale, and a stranger's record could name the reader's whole disk. */

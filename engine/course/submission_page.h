@@ -18,6 +18,3 @@ SubmissionPage *submission_page_make(const Unpacked *unpacked, const Record *rec
                                      GError **error);
 void submission_page_free(SubmissionPage *page);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SubmissionPage, submission_page_free)
-
-/* Of the templates that are built in. */
-char *submission_templates_hash(void);

@@ -5,6 +5,8 @@
 #include "model/format.h"
 #include "report/page.h"
 
+#include <math.h>
+
 static void append_fact(GString *html, const char *name, const Value *value) {
     markup_printf(html, "<div><dt>%s</dt><dd>", name);
     value_append_html(html, value);
@@ -46,7 +48,7 @@ void appendix_append_html(GString *html, Page *page) {
     if (!record || !record->results->len)
         return;
     sections_append_heading(html, page, "perfnote-method", "Machine and method");
-    g_autofree char *started = format_instant((double)(gint64)record->started_s);
+    g_autofree char *started = format_instant(floor(record->started_s));
     g_autofree char *duration = format_duration(record->duration_s);
     g_string_append(html, "<dl class=\"facts\">\n");
     append_machine(html, record->machine);
