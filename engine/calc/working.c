@@ -232,6 +232,21 @@ static void append_step(GString *html, const char *role, bool follows, const GSt
                            step->str);
 }
 
+/* Maths cannot wrap, so a long FORMULA that is only the expression as it was typed is set as text. */
+static void append_formula(GString *html, bool follows, const GString *formula,
+                           const Expression *expression) {
+    enum { LONGEST_UNWRAPPED_BYTES = 60 };
+    g_autoptr(GString) typed = g_string_new("<mrow>");
+    set_source(typed, expression);
+    if (expression->length <= LONGEST_UNWRAPPED_BYTES ||
+        !g_string_equal(formula, g_string_append(typed, "</mrow>"))) {
+        append_step(html, "step", follows, formula);
+        return;
+    }
+    g_autofree char *source = g_strndup(expression->source, expression->length);
+    markup_printf(html, "%s<code>%s</code>", follows ? " = " : "", source);
+}
+
 void working_append(GString *html, const char *name, const Expression *expression, const Scope *scope,
                     const Value *result) {
     g_autoptr(GString) formula = g_string_new(NULL);
@@ -247,7 +262,7 @@ void working_append(GString *html, const char *name, const Expression *expressio
     if (follows)
         markup_printf(html, "<math class=\"working-name\"><mi>%s</mi></math>", name);
     if (!g_string_equal(formula, answer)) {
-        append_step(html, "step", follows, formula);
+        append_formula(html, follows, formula, expression);
         follows = true;
     }
     if (result->type != VALUE_UNAVAILABLE && !g_string_equal(numbers, formula) &&

@@ -260,13 +260,16 @@ TEST(a_claim_names_its_operands) {
 }
 
 TEST(the_working_shows_each_step_once) {
-    static Case cases[] = {{"50 ms", "x =50\u00A0ms"},
-                           {"((1 + 2)) * 3 - (4 - 1) + (2 * 2)", "x =(1+2)×3−(4−1)+2×2 =10"},
-                           {"(-2)^2", "x =(−2)2 =4"},
-                           {"rows(speed) * 2", "x =rows(speed)×2 =3×2 =6"},
-                           {"amdahl(0.5 + 0.3, 4)", "x =1(1−(0.5+0.3))+0.5+0.34 =1(1−0.8)+0.84 =2.5"},
-                           {"little(items=10, rate=5/s)", "x =105/s =2\u00A0s"},
-                           {"'<b>'", "x =“&lt;b&gt;”"}};
+    static Case cases[] = {
+        {"50 ms", "x =50\u00A0ms"},
+        {"((1 + 2)) * 3 - (4 - 1) + (2 * 2)", "x =(1+2)×3−(4−1)+2×2 =10"},
+        {"(-2)^2", "x =(−2)2 =4"},
+        {"rows(speed) * 2", "x =rows(speed)×2 =3×2 =6"},
+        {"amdahl(0.5 + 0.3, 4)", "x =1(1−(0.5+0.3))+0.5+0.34 =1(1−0.8)+0.84 =2.5"},
+        {"little(items=10, rate=5/s)", "x =105/s =2\u00A0s"},
+        {"'<b>'", "x =“&lt;b&gt;”"},
+        {"group(speed, first_of_all = rows(), second_of_all = 2 * rows() + 1)",
+         "x = group(speed, first_of_all = rows(), second_of_all = 2 * rows() + 1) =a table of 1 row"}};
     g_autoptr(GRegex) tag = g_regex_new("<[^>]*>", 0, 0, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *html = working(cases[i][0]);
