@@ -200,3 +200,18 @@ char *text_capture(const char *pattern, const char *text) {
     g_autoptr(GPtrArray) found = text_captures(pattern, text ?: "");
     return found->len ? g_strdup(found->pdata[0]) : NULL;
 }
+
+char *text_excerpt(const char *text, size_t end_lines) {
+    g_autofree char *trimmed = g_strchomp(g_strdup(text));
+    g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
+    size_t count = g_strv_length(lines);
+    GString *excerpt = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++) {
+        if (i == end_lines && count > 2 * end_lines) {
+            g_string_append(excerpt, "\n...");
+            i = count - end_lines;
+        }
+        g_string_append_printf(excerpt, "%s%s", i ? "\n" : "", lines[i]);
+    }
+    return g_string_free(excerpt, FALSE);
+}

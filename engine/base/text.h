@@ -40,3 +40,5 @@ bool text_matches(const char *pattern, const char *text);
 GPtrArray *text_captures(const char *pattern, const char *text);
 /* The first of those. NULL if there is none, or no TEXT. */
 char *text_capture(const char *pattern, const char *text);
+/* The first and last END_LINES lines of TEXT, with a line "..." for any between, and no space at the end. */
+char *text_excerpt(const char *text, size_t end_lines);

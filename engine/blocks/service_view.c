@@ -1,5 +1,6 @@
 #include "blocks/service_view.h"
 
+#include "base/text.h"
 #include "blocks/reading.h"
 #include "model/table.h"
 
@@ -14,12 +15,22 @@ static void present_costs(const Value *value, Display *display) {
     display_fields(display, "What the service used, from its start to its end.", value, shown);
 }
 
+/* A server that logs each request would fill pages. */
+static void present_log(const char *log, Display *display) {
+    enum { END_LINES = 10 };
+    g_autofree char *excerpt = text_excerpt(log ?: "", END_LINES);
+    if (*excerpt)
+        display_add(display, EXHIBIT_OUTPUT, NULL, excerpt);
+}
+
 bool service_present(const Outcome *outcome, Display *display, GError **error) {
     const Result *result = outcome->result;
     const Value *report = result ? value_get(result->value, "report") : NULL;
     bool was_read = report && report->type != VALUE_UNAVAILABLE;
-    if (!was_read || outcome->state != OUTCOME_DONE)
+    if (outcome->state != OUTCOME_DONE)
         display_output(display, outcome);
+    else if (result && !was_read)
+        present_log(result->output, display);
     if (!result || !result->value)
         return true;
     present_costs(result->value, display);

@@ -1,5 +1,6 @@
 #include "cli/progress.h"
 
+#include "base/text.h"
 #include "cli/flags.h"
 #include "cli/status.h"
 #include "model/format.h"
@@ -12,7 +13,7 @@
 #include <unistd.h>
 
 /* The live line is drawn seldom, because each drawing takes a little from what is being measured. */
-enum { REDRAW_MS = 250, BAR_WIDTH = 20, FIRST_LINES = 10, LAST_LINES = 10, LONGEST_LINE = 400 };
+enum { REDRAW_MS = 250, BAR_WIDTH = 20, END_LINES = 10, LONGEST_LINE = 400 };
 
 static struct {
     const Plan *plan;
@@ -85,16 +86,10 @@ static void advance(double fraction_done) {
 
 /* A compiler's first error matters most, and a script's last words. */
 static void say_excerpt(const char *output) {
-    g_autofree char *trimmed = g_strchomp(g_strdup(output));
-    g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
-    size_t count = g_strv_length(lines);
-    for (size_t i = 0; i < count; i++) {
-        if (i == FIRST_LINES && count > FIRST_LINES + LAST_LINES) {
-            say_line("...");
-            i = count - LAST_LINES;
-        }
-        say_line("%.*s", LONGEST_LINE, lines[i]);
-    }
+    g_autofree char *excerpt = text_excerpt(output, END_LINES);
+    g_auto(GStrv) lines = g_strsplit(excerpt, "\n", -1);
+    for (char **line = lines; *line; line++)
+        say_line("%.*s", LONGEST_LINE, *line);
 }
 
 static void end(const Block *block, const Result *result, const char *remark) {

@@ -67,6 +67,12 @@ TEST(a_message_sets_its_commands_as_code) {
     assert_string_equal(html->str, "try <code>a &lt;b</code> &amp; a lone `");
 }
 
+TEST(an_excerpt_has_both_ends) {
+    assert_new_string(text_excerpt("a\nb\nc\nd\n", 2), "a\nb\nc\nd");
+    assert_new_string(text_excerpt("a\nb\nc\nd\ne\n", 2), "a\nb\n...\nd\ne");
+    assert_new_string(text_excerpt("\n", 2), "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(units_are_read_into_base_units),
@@ -74,6 +80,7 @@ int main(void) {
         cmocka_unit_test(nearly_all_is_not_all),
         cmocka_unit_test(digits_stop_where_the_interval_doubts_them),
         cmocka_unit_test(a_message_sets_its_commands_as_code),
+        cmocka_unit_test(an_excerpt_has_both_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
