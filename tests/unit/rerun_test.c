@@ -235,7 +235,9 @@ TEST(a_cluster_gives_the_same_results) {
 TEST(a_lost_job_costs_one_row_and_is_tried_again) {
     g_autoptr(Plan) plan = teach(BLOCK("sh free edition=student", "true"));
     g_autofree char *first = submit("first", ""), *second = submit("second", "");
+    /* The second job cannot start, since a file stands where the folder of its log should be. */
     g_free(put("logs0/log", ""));
+    g_free(put("logs1", ""));
     g_autofree char *output = g_strdup_printf("--output=%s/logs%%a/log", folder);
     RerunRequest request = {plan, .submissions = (const char *[]){first, second, NULL}, .slurm = true,
                             .sbatch_options = (const char *[]){output, "--mem-per-cpu=0", NULL}};
