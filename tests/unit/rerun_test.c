@@ -64,7 +64,7 @@ static char *submit(const char *name, const char *notebook) {
     submission->name = g_strdup(name);
     submission->id = g_strdup(name);
     submission->program_version = g_strdup("0");
-    submission->templates_hash = g_strdup("0");
+    submission->build_hash = g_strdup("0");
     submission->notebook = g_strdup("labs/mine.md");
     submission->page = g_bytes_new_static("\n", 1);
     submission->drawings = g_bytes_new_static("{}", 2);
