@@ -5,7 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define SCENE __attribute__((noipa)) static
+#define SCENE __attribute__((noinline)) static
 
 SCENE void *outlive(void *unused) {
     usleep(40000);
