@@ -104,8 +104,8 @@ TEST(the_limit_is_on_all_files_together) {
 
 TEST(line_ends_that_git_changed_are_restored) {
     g_autoptr(Archive) written = archive_new();
-    const char *changed = archive_add_unnamed(written, ".stacks", g_strdup("f main\n0 0\n"));
-    const char *own = archive_add_unnamed(written, ".txt", g_strdup("a\r\n"));
+    g_autofree char *changed = archive_add_unnamed(written, ".stacks", g_strdup("f main\n0 0\n"));
+    g_autofree char *own = archive_add_unnamed(written, ".txt", g_strdup("a\r\n"));
     assert_true(archive_write(written, "kept", ARCHIVE_UNSYNCED, NULL));
     g_autofree char *path = g_build_filename("kept", changed, NULL);
     assert_true(g_file_set_contents(path, "f main\r\n0 0\r\n", -1, NULL));
