@@ -75,7 +75,17 @@ static void sort_by_digit(Entry *sorted, const Entry *entries, size_t count, int
         sorted[starts[(entries[i].code >> shift) % DIGITS]++] = entries[i];
 }
 
+/* As the longest tables, which are logs, mostly are. */
+static bool is_in_order(const guint32 *rows, const guint64 *codes, size_t count) {
+    for (size_t i = 1; i < count; i++)
+        if (codes[rows[i]] < codes[rows[i - 1]])
+            return false;
+    return true;
+}
+
 static void sort_by_codes(guint32 *rows, const guint64 *codes, size_t count) {
+    if (is_in_order(rows, codes, count))
+        return;
     g_autofree Entry *both = g_new(Entry, 2 * count + 1);
     Entry *entries = both, *spare = both + count;
     guint64 varying = 0;
