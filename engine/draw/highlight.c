@@ -57,8 +57,12 @@ typedef struct {
 } Token;
 
 static Token word_token(const Language *language, const char *at, size_t length) {
-    if (g_ascii_isdigit(*at))
-        return (Token){"number", at[length] == '.' ? length + 1 + word_length(at + length + 1) : length};
+    if (g_ascii_isdigit(*at)) {
+        /* An address or a version has several points. */
+        while (at[length] == '.')
+            length += 1 + word_length(at + length + 1);
+        return (Token){"number", length};
+    }
     if (text_has_word(language->keywords, at, length))
         return (Token){"keyword", length};
     if (text_has_word(language->types ?: "", at, length) ||
