@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "os/file.h"
 
-#include <errno.h>
 #include <gnu/libc-version.h>
 #include <math.h>
 #include <sched.h>
@@ -47,11 +46,21 @@ void machine_clear(Machine *machine) {
         g_free(texts[i]);
 }
 
-/* An abstract socket's name is shared by all users, and vanishes with its process. */
-int machine_claim(void) {
-    struct sockaddr_un name = {AF_UNIX, "\0perfnote is measuring"};
-    int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
-    if (bind(fd, (struct sockaddr *)&name, sizeof name) != 0 && errno == EADDRINUSE)
-        fd_clear(&fd);
+/* An abstract socket's name is shared by all users, and vanishes with its process. Each run takes a name of
+ * its own, so that it is still seen when an earlier one has ended. */
+int machine_claim(bool *has_company) {
+    enum { NAMES = 32 };
+    int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    g_auto(Fd) probe = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    bool is_named = false;
+    *has_company = false;
+    for (int i = 0; i < NAMES; i++) {
+        struct sockaddr_un name = {AF_UNIX};
+        g_snprintf(name.sun_path + 1, sizeof name.sun_path - 1, "perfnote is measuring %d", i);
+        if (!is_named && bind(fd, (struct sockaddr *)&name, sizeof name) == 0)
+            is_named = true;
+        else if (connect(probe, (struct sockaddr *)&name, sizeof name) == 0)
+            *has_company = true;
+    }
     return fd;
 }

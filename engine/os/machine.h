@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* Text is NULL, and a number NaN, where the machine does not say. */
 typedef struct {
@@ -18,6 +19,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Machine, machine_clear)
 /* The processors that this process may run on. */
 int machine_cpus(void);
 
-/* Tells other runs that this one is measuring, for as long as the returned descriptor is open. Returns -1 if
- * another is measuring already. */
-int machine_claim(void);
+/* Tells other runs that this one is measuring, until the descriptor is closed, and says whether any of them
+ * is. */
+int machine_claim(bool *has_company);

@@ -277,8 +277,9 @@ Archive *run_notebook(const RunRequest *request, GError **error) {
     g_autofree char *notebook_folder = path_real(request->plan->notebook->folder);
     if (!work_folder || !setup_files(request->plan, work_folder, error))
         return NULL;
-    g_auto(Fd) claim = machine_claim();
-    if (claim < 0)
+    bool has_company;
+    G_GNUC_UNUSED g_auto(Fd) claim = machine_claim(&has_company);
+    if (has_company)
         request->progress->warn(
             "another perfnote is measuring on this machine, and each will disturb the other");
 

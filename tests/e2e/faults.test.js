@@ -81,7 +81,13 @@ test("after kill -9 no child remains, and the earlier record and page are whole"
 
 test("a run locks its own folder, and warns others", async (t) => {
   const sandbox = new Sandbox({ "nb.md": waiting, "other.md": block("sh", "true") });
+  // It must be seen even though it started beside a run that has since ended.
+  const earlier = new Sandbox({ "nb.md": waiting });
+  const first = await startWaiting(t, earlier);
   const run = await startWaiting(t, sandbox);
+  const ended = once(first, "exit");
+  earlier.expect("rm hold");
+  await ended;
   assert.match(sandbox.expect("perfnote run nb.md", 2).stderr, /another run is using out\/nb/);
   assert.match(sandbox.expect("perfnote run other.md").stderr, /another perfnote is measuring/);
   sandbox.expect("rm hold");
