@@ -59,11 +59,13 @@ TEST(frame_pointers_serve_without_unwind_tables) {
     assert_scene("./plain", ";plain;_start;*;main;work;");
 }
 
+/* Where the two share a processor, each switch may move a sample from one to the other. So take many. */
 TEST(threads_and_children_are_followed) {
+    static const SamplerSettings often = {.frequency_hz = 4999, .user_only = true};
     build(SCENES);
     const char *lines[] = {"./scenes threads", "./scenes forks"};
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
-        g_autoptr(Value) profile = profile_with(&usual, lines[i]);
+        g_autoptr(Value) profile = profile_with(&often, lines[i]);
         assert_near(share(profile, ";scenes;*;three_parts;*"), 0.75, THREE_POINTS);
         assert_near(share(profile, ";scenes;*;one_part;*"), 0.25, THREE_POINTS);
         assert_near(field(profile, "cut"), 0, 3);
